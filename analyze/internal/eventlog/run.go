@@ -1,0 +1,193 @@
+package eventlog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hindstop/hindstop/classify"
+)
+
+const (
+	// maxQueued bounds the events held back behind a step that still waits for a result.
+	maxQueued = 256
+	// linesPerProblem is how many line numbers a problem keeps.
+	linesPerProblem = 5
+)
+
+// A run assembles what a reader finds into whole steps and passes them on in
+// log order, each as early as it can, so that a live watcher loses no time.
+type run struct {
+	Summary
+	sink Sink
+
+	steps, calls int
+	queue        []queued
+	latest       map[string]*draft // by agent
+	unanswered   map[string][]openCall
+}
+
+type queued struct {
+	draft  *draft // nil for a notice
+	notice Notice
+}
+
+// A draft is a step that its reader may still add to.
+type draft struct {
+	classify.Step
+	sealed  bool // it gets no more calls, text or usage
+	overdue bool // its agent has moved on, so its missing results are not waited for
+	passed  bool
+	awaited []string // ids of the calls that were added without a result
+}
+
+type openCall struct {
+	number int
+	call   *classify.Call // nil once its step has been passed on
+}
+
+func newRun(sink Sink) *run {
+	return &run{sink: sink, latest: map[string]*draft{}, unanswered: map[string][]openCall{}}
+}
+
+// step opens the next step of an agent and closes the one before it.
+func (r *run) step(agent string, line int) *draft {
+	if previous := r.latest[agent]; previous != nil {
+		previous.overdue = true
+	}
+	r.steps++
+	d := &draft{Step: classify.Step{Number: r.steps, Line: line, Agent: agent}}
+	r.latest[agent] = d
+	r.queue = append(r.queue, queued{draft: d})
+	r.flush()
+	return d
+}
+
+// call adds a call to a step and numbers it, unless it has its holder's number.
+// If it has no result yet, one is awaited under id.
+func (r *run) call(d *draft, id string, c *classify.Call) {
+	if c.Number == 0 {
+		r.calls++
+		c.Number = r.calls
+	}
+	d.Calls = append(d.Calls, c)
+	if c.Result.State == classify.Missing {
+		id = strings.Clone(id)
+		d.awaited = append(d.awaited, id)
+		r.unanswered[id] = append(r.unanswered[id], openCall{c.Number, c})
+	}
+}
+
+// pending returns the unanswered call that a result with this id would go to, or nil.
+func (r *run) pending(id string) *classify.Call {
+	if open := r.unanswered[id]; len(open) > 0 {
+		return open[nextAnswered(open)].call
+	}
+	return nil
+}
+
+// nextAnswered picks among calls that share an id: the first of the newest step.
+func nextAnswered(open []openCall) int {
+	i := len(open) - 1
+	for i > 0 && open[i-1].call != nil {
+		i--
+	}
+	return i
+}
+
+// result answers the call that waits under id. A result that no call waits for is a repeat.
+func (r *run) result(id string, result classify.Result) {
+	open := r.unanswered[id]
+	if len(open) == 0 {
+		return
+	}
+	i := nextAnswered(open)
+	answered := open[i]
+	if len(open) == 1 {
+		delete(r.unanswered, id)
+	} else {
+		r.unanswered[id] = slices.Delete(open, i, i+1)
+	}
+	if answered.call == nil {
+		r.sink.Late(answered.number, result)
+		return
+	}
+	answered.call.Result = result
+	r.flush()
+}
+
+// seal says that a step's response is complete.
+func (r *run) seal(d *draft) {
+	d.sealed = true
+	r.flush()
+}
+
+func (r *run) notice(n Notice) {
+	r.queue = append(r.queue, queued{notice: n})
+	r.flush()
+}
+
+// problem records damage or doubt at a line, or with line 0 in the log as a whole.
+func (r *run) problem(line int, message string) {
+	i := slices.IndexFunc(r.Problems, func(p Problem) bool { return p.Message == message })
+	if i < 0 {
+		i, r.Problems = len(r.Problems), append(r.Problems, Problem{Message: message})
+	}
+	p := &r.Problems[i]
+	if p.Count++; line > 0 && len(p.Lines) < linesPerProblem {
+		p.Lines = append(p.Lines, line)
+	}
+}
+
+func (r *run) flush() {
+	for len(r.queue) > 0 && (len(r.queue) > maxQueued || r.ready(r.queue[0].draft)) {
+		r.passOn()
+	}
+}
+
+func (r *run) drain() {
+	for len(r.queue) > 0 {
+		r.passOn()
+	}
+}
+
+func (r *run) ready(d *draft) bool {
+	if d == nil || d.overdue {
+		return true
+	}
+	// A sub-agent's steps must not wait for the result that they lead up to.
+	delegated := false
+	for _, c := range d.Calls {
+		if c.Result.State == classify.Missing {
+			if c.Kind != classify.Delegate || r.steps == d.Number {
+				return false
+			}
+			delegated = true
+		}
+	}
+	return d.sealed || delegated
+}
+
+func (r *run) passOn() {
+	next := r.queue[0]
+	r.queue = slices.Delete(r.queue, 0, 1)
+	d := next.draft
+	if d == nil {
+		r.sink.Notice(next.notice)
+		return
+	}
+	d.passed = true
+	for _, id := range d.awaited {
+		for i, open := range r.unanswered[id] {
+			if slices.Contains(d.Calls, open.call) {
+				r.unanswered[id][i].call = nil
+			}
+		}
+	}
+	if r.latest[d.Agent] == d {
+		delete(r.latest, d.Agent)
+	}
+	if r.Model == "" && d.Agent == "" {
+		r.Model = strings.Clone(d.Usage.Model)
+	}
+	r.sink.Step(&d.Step)
+}

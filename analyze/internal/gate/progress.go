@@ -1,0 +1,44 @@
+package gate
+
+import "github.com/hindstop/hindstop/classify"
+
+func loopLaps(*Config) Meter {
+	return func(s *Step, r *Recorder) {
+		r.Set(float64(s.Laps))
+		for i := range s.Calls {
+			r.SetAt(s.Calls[i].Call, float64(s.Calls[i].Laps), nil)
+		}
+	}
+}
+
+func noProgress(*Config) Meter {
+	idle := 0.0
+	return func(s *Step, r *Recorder) {
+		switch {
+		case s.Progress:
+			idle = 0
+		case !s.Waiting:
+			idle++
+		}
+		r.Set(idle)
+	}
+}
+
+func noWrite(*Config) Meter {
+	idle := 0.0
+	return func(s *Step, r *Recorder) {
+		if idle++; wrote(s.Calls) {
+			idle = 0
+		}
+		r.Set(idle)
+	}
+}
+
+func wrote(calls []classify.Judgement) bool {
+	for i := range calls {
+		if len(calls[i].Changes) > 0 {
+			return true
+		}
+	}
+	return false
+}

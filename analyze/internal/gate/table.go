@@ -1,0 +1,38 @@
+package gate
+
+import "slices"
+
+// All lists every gate, in the order in which reports show them.
+// Help, policy keys, replay and tuning all range over it.
+var All = []Gate{
+	{Name: "loop", Doc: "laps of one loop, of any cause",
+		Unit: Count, Exit: Failure, Handbook: 3, Default: Rule{Stop, 6}, New: loopLaps},
+	{Name: "no-progress", Doc: "steps in a row without progress",
+		Unit: Count, Exit: Failure, Handbook: 5, Default: Rule{Stop, 8}, Lifetime: PerAgent, New: noProgress},
+	{Name: "no-write", Doc: "steps in a row without a write",
+		Unit: Count, Exit: Failure, Handbook: 10, Default: Rule{Warn, 50}, Lifetime: PerAgent, New: noWrite},
+	{Name: "tool-failures", Doc: "failures or empty answers of one tool in a row",
+		Unit: Count, Exit: Failure, Handbook: 3, Default: Rule{Warn, 8}, Lifetime: PerAgent, New: toolFailures},
+	{Name: "same-failure", Doc: "times in a row that one error or failing case came back",
+		Unit: Count, Exit: Failure, Handbook: 3, Default: Rule{Warn, 6}, Lifetime: PerAgent, New: sameFailure},
+	{Name: "total-failures", Doc: "failures in the task",
+		Unit: Count, Exit: Failure, Handbook: 5, Default: Rule{Warn, 25}, New: totalFailures},
+
+	{Name: "steps", Doc: "steps in the task",
+		Unit: Count, Exit: Failure, Default: Rule{Stop, 0}, Budget: true, New: stepCount},
+	{Name: "calls", Doc: "tool calls in the task",
+		Unit: Count, Exit: Failure, Default: Rule{Stop, 0}, Budget: true, New: callCount},
+	{Name: "tokens", Doc: "tokens of all kinds in the task",
+		Unit: Tokens, Exit: Failure, Default: Rule{Stop, 0}, Budget: true, New: tokenCount},
+	{Name: "cost", Doc: "dollars spent on the task",
+		Unit: Dollars, Exit: Failure, Default: Rule{Stop, 0}, Budget: true, New: cost},
+	{Name: "time", Doc: "wall clock of the task",
+		Unit: Seconds, Exit: Failure, Handbook: 3600, Default: Rule{Warn, 7200}, Budget: true, New: wallClock},
+	{Name: "hang", Doc: "wait for one call or model request",
+		Unit: Seconds, Exit: Failure, Handbook: 600, Default: Rule{Warn, 1800}, New: hang},
+}
+
+// Index returns the place of the named gate in [All], or -1.
+func Index(name string) int {
+	return slices.IndexFunc(All, func(g Gate) bool { return g.Name == name })
+}

@@ -1,0 +1,60 @@
+package classify
+
+import "time"
+
+// A Step is one model response with its tool calls and their results.
+// Times are zero where the log has none.
+type Step struct {
+	Number int    // from 1, in log order
+	Line   int    // log line of the response
+	ID     string // equal in every copy of this response; empty if the log has nothing unique
+	Agent  string // empty for the main agent, else an identifier of the sub-agent
+
+	Start   time.Time // when the request was sent
+	Replied time.Time // when the response was complete
+
+	Text        string // what the model said, without its private reasoning
+	Fault       string // the provider's error, if the request failed
+	Interrupted bool   // a person or the harness cut the response off
+
+	Usage Usage
+	Calls []*Call
+}
+
+// End returns the latest time that the log gives for the step.
+func (s *Step) End() time.Time {
+	end := s.Start
+	if s.Replied.After(end) {
+		end = s.Replied
+	}
+	for _, c := range s.Calls {
+		if c.Result.Time.After(end) {
+			end = c.Result.Time
+		}
+	}
+	return end
+}
+
+// Usage is what one or more model requests consumed. Zero means not stated.
+type Usage struct {
+	Model          string
+	Input          int64 // without cached tokens
+	Output         int64 // with reasoning
+	CacheRead      int64
+	CacheWrite     int64
+	CacheWriteLong int64   // the part of CacheWrite that is kept for an hour, and priced higher
+	CostUSD        float64 // the log's own figure
+}
+
+// Tokens returns the tokens of all four kinds.
+func (u Usage) Tokens() int64 { return u.Input + u.Output + u.CacheRead + u.CacheWrite }
+
+// Add adds the counts and the cost of v to u.
+func (u *Usage) Add(v Usage) {
+	u.Input += v.Input
+	u.Output += v.Output
+	u.CacheRead += v.CacheRead
+	u.CacheWrite += v.CacheWrite
+	u.CacheWriteLong += v.CacheWriteLong
+	u.CostUSD += v.CostUSD
+}
