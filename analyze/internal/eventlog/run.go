@@ -20,10 +20,11 @@ type run struct {
 	Summary
 	sink Sink
 
-	steps, calls int
-	queue        []queued
-	latest       map[string]*draft // by agent
-	unanswered   map[string][]openCall
+	steps, calls      int
+	allCalls, notices int // for the limits; allCalls includes nested ones
+	queue             []queued
+	latest            map[string]*draft // by agent
+	unanswered        map[string][]openCall
 }
 
 type queued struct {
@@ -51,9 +52,7 @@ func newRun(sink Sink) *run {
 
 // step opens the next step of an agent and closes the one before it.
 func (r *run) step(agent string, line int) *draft {
-	if previous := r.latest[agent]; previous != nil {
-		previous.overdue = true
-	}
+	r.abandon(agent)
 	r.steps++
 	d := &draft{Step: classify.Step{Number: r.steps, Line: line, Agent: agent}}
 	r.latest[agent] = d
@@ -69,6 +68,7 @@ func (r *run) call(d *draft, id string, c *classify.Call) {
 		r.calls++
 		c.Number = r.calls
 	}
+	r.allCalls++
 	d.Calls = append(d.Calls, c)
 	if c.Result.State == classify.Missing {
 		id = strings.Clone(id)
@@ -121,7 +121,16 @@ func (r *run) seal(d *draft) {
 	r.flush()
 }
 
+// abandon says that an agent's latest step will get no more results.
+func (r *run) abandon(agent string) {
+	if latest := r.latest[agent]; latest != nil {
+		latest.overdue = true
+		r.flush()
+	}
+}
+
 func (r *run) notice(n Notice) {
+	r.notices++
 	r.queue = append(r.queue, queued{notice: n})
 	r.flush()
 }

@@ -1,0 +1,61 @@
+package eventlog
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A format is one way of writing a log.
+type format struct {
+	name string
+	// recognise reports whether a record can only belong to this format.
+	// The records above the first such one are read too.
+	recognise func(gjson.Result) bool
+	open      func(*run) reader
+}
+
+// A reader turns the records of one format into steps and notices.
+type reader interface {
+	read(*record)
+	close()
+}
+
+// A skipper is a reader that can tell some lines that it does not need from
+// their raw bytes, which are valid only during the call.
+type skipper interface {
+	ignorable(line []byte) bool
+}
+
+// formats are tried in order, so the loosest comes last.
+var formats = []format{
+	{"pi", isPi, openPi},
+}
+
+// FormatNames lists the formats that can be read.
+func FormatNames() []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
+	}
+	return names
+}
+
+func formatNamed(name string) (format, error) {
+	for _, f := range formats {
+		if strings.EqualFold(f.name, name) {
+			return f, nil
+		}
+	}
+	return format{}, fmt.Errorf("unknown input format %q; choose from %s", name, strings.Join(FormatNames(), ", "))
+}
+
+func recognise(rec gjson.Result) (format, bool) {
+	for _, f := range formats {
+		if f.recognise(rec) {
+			return f, true
+		}
+	}
+	return format{}, false
+}

@@ -1,0 +1,137 @@
+package eventlog
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// ErrNotALog is wrapped by the error for input that is in no known format.
+var ErrNotALog = errors.New("not an agent log")
+
+// Read streams a log into sink. An empty formatName means that the content decides.
+// Damage is data, listed in the summary; only input that cannot be used is an error.
+func Read(input io.Reader, formatName string, sink Sink) (*Summary, error) {
+	p := &pass{run: newRun(sink)}
+	p.splitter = splitter{emit: p.record, problem: p.run.problem}
+	if formatName != "" {
+		f, err := formatNamed(formatName)
+		if err != nil {
+			return nil, err
+		}
+		p.start(f)
+	}
+	text, release, err := openText(input)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if err := p.readLines(text); err != nil {
+		return nil, err
+	}
+	p.splitter.close()
+	if p.reader == nil {
+		return nil, p.notALog()
+	}
+	p.reader.close()
+	p.run.drain()
+	if formatName != "" && p.run.steps == 0 {
+		return nil, fmt.Errorf("%w: no step in the %s format", ErrNotALog, formatName)
+	}
+	return &p.run.Summary, nil
+}
+
+// A pass is one read of one log.
+type pass struct {
+	splitter splitter
+	run      *run
+	reader   reader
+
+	leading      []*record // those above the first that tells the format
+	leadingBytes int
+}
+
+func (p *pass) readLines(text io.Reader) error {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(make([]byte, bufferSize), maxRecordBytes)
+	lines.Split(lineSplitter())
+	for lines.Scan() {
+		if err := p.splitter.add(lines.Bytes()); err != nil {
+			return err
+		}
+		if max(p.run.steps, p.run.allCalls, p.run.notices) > maxEvents {
+			return errTooMany(p.splitter.line)
+		}
+		if p.reader == nil && p.splitter.held.Len() == 0 {
+			p.leadingBytes += len(lines.Bytes())
+			if p.splitter.line > maxLeadingLines || p.leadingBytes > maxLeadingBytes {
+				return p.notALog()
+			}
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return errTooLong(p.splitter.line + 1)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		p.run.problem(p.splitter.line, "the compressed stream is cut short; only the part before the cut is analysed")
+		return nil
+	default:
+		return err
+	}
+}
+
+// lineSplitter is bufio.ScanLines without its search from the line's start
+// after every read, which is quadratic on a line of many megabytes.
+func lineSplitter() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if searched > 0 && !atEOF {
+			if advance, _, _ := bufio.ScanLines(data[searched:], false); advance == 0 {
+				searched = len(data)
+				return 0, nil, nil
+			}
+		}
+		advance, line, err := bufio.ScanLines(data, atEOF)
+		if searched = 0; advance == 0 {
+			searched = len(data)
+		}
+		return advance, line, err
+	}
+}
+
+func (p *pass) record(rec *record) {
+	if p.reader == nil {
+		f, ok := recognise(rec.Result)
+		if !ok {
+			p.leading = append(p.leading, rec)
+			return
+		}
+		p.start(f)
+	}
+	p.reader.read(rec)
+}
+
+func (p *pass) start(f format) {
+	p.run.Format = f.name
+	p.reader = f.open(p.run)
+	if s, ok := p.reader.(skipper); ok {
+		p.splitter.ignorable = s.ignorable
+	}
+	for _, rec := range p.leading {
+		p.reader.read(rec)
+	}
+	p.leading = nil
+}
+
+func (p *pass) notALog() error {
+	switch {
+	case p.splitter.records > 0:
+		return fmt.Errorf("%w: its JSON is in none of the formats %s", ErrNotALog, strings.Join(FormatNames(), ", "))
+	case len(p.run.Problems) == 0:
+		return fmt.Errorf("%w: it is empty", ErrNotALog)
+	default:
+		return fmt.Errorf("%w: it holds no whole JSON record", ErrNotALog)
+	}
+}

@@ -1,0 +1,177 @@
+package eventlog
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	notJSON     = "line is not JSON; skipped"
+	damagedJSON = "line holds damaged JSON; skipped"
+	cutLine     = "last line is cut short; skipped"
+	cutDocument = "the document is cut short; only the part before the cut is analysed"
+	junkBefore  = "text before a record; skipped"
+
+	maxSalvageTries = 4
+)
+
+// linePrefix is what container and CI logs put before each line: a service's name, a time, or both.
+var linePrefix = regexp.MustCompile(
+	`^(?:[\w.-]+ +\| )?(?:[^{"]{0,160}?\d\d:\d\d:\d\d[\d.,:+Z-]*\]?(?: std(?:out|err) [FP])?(?:\s|$))?`)
+
+// A splitter finds the records in a log's lines, however they were saved.
+type splitter struct {
+	emit    func(*record)
+	problem func(line int, message string)
+	// ignorable, if set, says that a line is not needed, before it is copied or parsed.
+	ignorable func(line []byte) bool
+
+	line    int
+	records int
+
+	// A value that has not ended on the line where it began.
+	held     strings.Builder
+	heldLine int
+	nesting  brackets
+}
+
+// add takes the next line, without its line end.
+func (s *splitter) add(line []byte) error {
+	s.line++
+	line = bytes.TrimPrefix(line, []byte("\ufeff")) // of a second file, appended to the first
+	if len(line) > 0 && !strings.ContainsRune("{}\" \t", rune(line[0])) {
+		line = line[len(linePrefix.Find(line)):]
+	}
+	if s.held.Len() > 0 {
+		if !s.heldIsTorn(line) {
+			return s.split(string(line))
+		}
+		s.dropHeld(damagedJSON)
+	}
+	line = bytes.TrimSpace(line)
+	if len(line) == 0 || s.ignorable != nil && s.ignorable(line) {
+		return nil
+	}
+	text := string(line)
+	if valid(text) {
+		s.found(text, s.line)
+		return nil
+	}
+	return s.split(text)
+}
+
+// heldIsTorn reports whether the held value cannot go on with this line.
+func (s *splitter) heldIsTorn(line []byte) bool {
+	if s.nesting.inString {
+		return len(line) > 0
+	}
+	if !bytes.HasPrefix(line, []byte(`{"`)) {
+		return false
+	}
+	// Only a list that was opened on its own line has unindented records in it.
+	held := s.held.String()
+	return held[0] == '{' && !strings.HasSuffix(strings.TrimSpace(held[:strings.IndexByte(held, '\n')]), "[") &&
+		!strings.HasPrefix(held, "{\n\"")
+}
+
+// split handles a line that is not exactly one value.
+func (s *splitter) split(text string) error {
+	for {
+		if s.held.Len() == 0 {
+			if text = strings.TrimLeft(text, " \t\r,\x1e"); text == "" {
+				return nil
+			}
+			if !startsValue(text) {
+				s.salvage(text, s.line, notJSON)
+				return nil
+			}
+			s.heldLine, s.nesting = s.line, brackets{}
+		}
+		end := s.nesting.scan(text, 0)
+		if s.nesting.tooDeep {
+			return errTooDeep(s.line)
+		}
+		if s.held.Len()+len(text) > maxRecordBytes {
+			return errTooLong(s.heldLine)
+		}
+		if end < 0 {
+			s.held.WriteString(text)
+			s.held.WriteByte('\n')
+			return nil
+		}
+		s.held.WriteString(text[:end])
+		if value := s.held.String(); valid(value) {
+			s.held.Reset()
+			s.found(value, s.heldLine)
+			text = text[end:]
+			continue
+		}
+		s.held.WriteString(text[end:])
+		s.dropHeld(damagedJSON)
+		return nil
+	}
+}
+
+// startsValue tells an object or a list of objects from prose such as "[INFO] ready".
+func startsValue(text string) bool {
+	rest := strings.TrimSpace(text[1:])
+	return text[0] == '{' && (rest == "" || rest[0] == '"' || rest[0] == '}') ||
+		text[0] == '[' && (rest == "" || rest[0] == '{')
+}
+
+func (s *splitter) dropHeld(message string) {
+	text := strings.TrimSpace(s.held.String())
+	s.held.Reset()
+	s.salvage(text, s.heldLine, message)
+}
+
+// salvage skips damaged text, but keeps a whole record that was written straight after it.
+func (s *splitter) salvage(text string, line int, message string) {
+	for at, tries := 1, 0; at < len(text) && tries < maxSalvageTries; at++ {
+		next := strings.Index(text[at:], `{"`)
+		if next < 0 {
+			break
+		}
+		if at += next; strings.ContainsRune(" :[,\\", rune(text[at-1])) {
+			continue // a value nested in the damaged text, or quoted in a message
+		}
+		if tries++; valid(text[at:]) {
+			s.problem(line, junkBefore)
+			s.found(text[at:], line+strings.Count(text[:at], "\n"))
+			return
+		}
+	}
+	s.problem(line, message)
+}
+
+// close handles a value that the end of the log has cut.
+func (s *splitter) close() {
+	if s.held.Len() == 0 {
+		return
+	}
+	if s.records == 0 {
+		if whole := closeCut(s.held.String()); valid(whole) {
+			s.problem(s.line, cutDocument)
+			s.found(whole, s.heldLine)
+			return
+		}
+	}
+	s.dropHeld(cutLine)
+}
+
+func (s *splitter) found(text string, line int) {
+	s.records++
+	whole := &record{Result: gjson.Parse(text), line: line}
+	if whole.IsObject() {
+		s.emit(whole)
+		return
+	}
+	for element := range whole.Values() {
+		if element.IsObject() {
+			s.emit(&record{Result: element, line: whole.lineOf(element)})
+		}
+	}
+}

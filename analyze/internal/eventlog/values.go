@@ -1,0 +1,128 @@
+package eventlog
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"github.com/zeebo/xxh3"
+
+	"github.com/hindstop/hindstop/classify"
+)
+
+const (
+	maxAmount      = 1e12 // of tokens or dollars in one field; keeps sums from overflowing
+	maxSortedDepth = 16
+	year3000       = 32_503_680_000
+)
+
+// amount reads a number that cannot be negative, however it is spelled: 1200, 1.2e3 or "1200".
+func amount(v gjson.Result) float64 {
+	if n := v.Float(); n > 0 && n <= maxAmount {
+		return n
+	}
+	return 0
+}
+
+func count(v gjson.Result) int64 { return int64(math.Round(amount(v))) }
+
+func millis(v gjson.Result) time.Duration {
+	return time.Duration(amount(v) * float64(time.Millisecond))
+}
+
+// instant reads an ISO 8601 time (UTC if it names no zone), or Unix seconds or milliseconds.
+func instant(v gjson.Result) time.Time {
+	if v.Type == gjson.String {
+		for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
+			if t, err := time.Parse(layout, strings.Replace(v.Str, " ", "T", 1)); err == nil {
+				return t
+			}
+		}
+	}
+	switch n := v.Float(); {
+	case n > 0 && n < year3000:
+		return time.UnixMilli(int64(math.Round(n * 1000)))
+	case n > 0 && n < year3000*1000:
+		return time.UnixMilli(int64(n))
+	}
+	return time.Time{}
+}
+
+// contentText joins the text of a value that is a string or a list of content blocks.
+// A picture becomes a fingerprint, so that a new one counts as new.
+func contentText(content gjson.Result) string {
+	if !content.IsArray() {
+		return blockText(content)
+	}
+	var parts []string
+	for block := range content.Values() {
+		if text := blockText(block); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+func blockText(block gjson.Result) string {
+	if !block.IsObject() {
+		return block.String()
+	}
+	if text := block.Get("text"); text.Exists() {
+		return text.String()
+	}
+	if strings.Contains(block.Get("type").Str, "image") {
+		return "[image " + fingerprint(canonical(block)) + "]"
+	}
+	return ""
+}
+
+// canonical returns a string's text, or other JSON in one spelling: sorted keys and no spaces.
+func canonical(v gjson.Result) string {
+	if v.Type == gjson.String {
+		return v.Str
+	}
+	return string(appendCanonical(nil, v, 0))
+}
+
+func appendCanonical(out []byte, v gjson.Result, depth int) []byte {
+	switch {
+	case v.Type == gjson.String:
+		return strconv.AppendQuote(out, v.Str)
+	case v.Type == gjson.Number && strings.ContainsAny(v.Raw, ".eE"):
+		return strconv.AppendFloat(out, v.Num, 'f', -1, 64)
+	case v.Type != gjson.JSON || depth == maxSortedDepth:
+		return append(out, v.Raw...)
+	}
+	var members []string
+	for key, value := range v.All() {
+		var member []byte
+		if key.Type == gjson.String {
+			member = append(strconv.AppendQuote(nil, key.Str), ':')
+		}
+		members = append(members, string(appendCanonical(member, value, depth+1)))
+	}
+	if v.IsArray() {
+		return append(out, "["+strings.Join(members, ",")+"]"...)
+	}
+	slices.Sort(members)
+	return append(out, "{"+strings.Join(members, ",")+"}"...)
+}
+
+// withExit records a command's exit code, where the log has one.
+func withExit(result *classify.Result, code gjson.Result) {
+	if code.Type == gjson.Number {
+		result.Exit, result.HasExit = int(code.Int()), true
+	}
+}
+
+// fingerprint is spelled in letters, because what looks like an id is masked before results are compared.
+func fingerprint(text string) string {
+	letters := make([]byte, 12)
+	for i, hash := 0, xxh3.HashString(text); i < len(letters); i, hash = i+1, hash/20 {
+		letters[i] = 'g' + byte(hash%20)
+	}
+	return string(letters)
+}
