@@ -44,6 +44,7 @@ const (
 	Finished                     // the agent stopped by choice
 	Capped                       // a limit of the harness ended the run; Text names it
 	Crashed                      // an error ended the run; Text names it
+	Retry                        // a model request failed and was sent again; Text is the error
 )
 
 // A Summary is what a log says about itself as a whole.
