@@ -1,0 +1,180 @@
+package safe
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const redacted = "[redacted]"
+
+// A secretShape finds one family of secrets. The last group of the pattern that
+// takes part in a match is the secret.
+type secretShape struct {
+	hints   []string // in lower case; the pattern runs only on text that holds one
+	pattern *regexp.Regexp
+	confirm func(m match) bool // nil if every match is a secret
+}
+
+// A match is a candidate secret with its surroundings.
+type match struct {
+	lead  string // the matched text before the value
+	value string
+	rest  string // all the text after the value
+}
+
+const (
+	secretName = `(?:password|passwd|passphrase|_pass|_pwd|secret|token|(?:api|access|secret|private|account|auth)[_-]?key)`
+	// A quoted value may have lost its closing quote, and may itself be quoted inside JSON.
+	secretValue = `(?:\\"([^"\\\n]*)|"((?:[^"\\\n]|\\.)*)|'([^'\n]*)|([^\s"'\x60\\&;,]+))`
+	keyLine     = ` [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
+	// wordStart also accepts the escaped line break or tab of a JSON string.
+	wordStart = `(?:\b|\\[nt])`
+)
+
+var nameHints = []string{"pass", "_pwd", "secret", "token", "key"}
+
+var secretShapes = []secretShape{
+	{hints: []string{"private key"},
+		pattern: regexp.MustCompile(`(?s)(-----BEGIN` + keyLine + `.*?(?:-----END` + keyLine + `|$))` +
+			`|((?:[A-Za-z0-9+/=]+(?:\s|\\n)+)+-----END` + keyLine + `)`)},
+	{hints: []string{"sk-", "k_live_", "k_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "xapp-", "pypi-", "ya29.", "dckr_pat_"},
+		pattern: regexp.MustCompile(wordStart + `((?:sk-(?:ant|proj|or|svcacct)-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-\d-|pypi-AgE|ya29\.|dckr_pat_)[\w-]+` +
+			`|sk-(?:[\w-]{20,}|[\w-]+…))`)},
+	{hints: []string{"akia", "asia", "aiza", "hf_", "npm_", "gsk_", "xai-", "pplx-", "r8_", "sg."},
+		pattern: regexp.MustCompile(wordStart + `(A[KS]IA(?:[A-Z0-9]{16}|[A-Z0-9]+…)|AIza(?:[\w-]{20,}|[\w-]+…)` +
+			`|(?:hf_|npm_|gsk_|xai-|pplx-|r8_)(?:[A-Za-z0-9]{24,}|[A-Za-z0-9]+…)|SG\.[\w-]{16,}(?:\.[\w-]*)?)`)},
+	{hints: []string{"eyj"},
+		pattern: regexp.MustCompile(wordStart + `(eyJ(?:[\w-]{8,}(?:\.[\w-]*){1,4}|[\w-]+…))`)},
+	{hints: []string{"hooks.slack.com"},
+		pattern: regexp.MustCompile(`hooks\.slack\.com/services/([\w/]+)`)},
+	{hints: []string{"bearer ", "authorization"}, confirm: isCredential,
+		pattern: regexp.MustCompile(`(?i)(?:authorization\\?["']?\]? *[:=] *\\?["']?(?:(?:bearer|basic|token|bot|apikey) +)?|\bbearer +)([\w.~+/=-]+)`)},
+	{hints: []string{"://"}, confirm: isURLPassword,
+		pattern: regexp.MustCompile(`://[^\s:/@"']*:(?:([^\s/"']+)@|([^\s/@"']+)…)`)},
+	{hints: []string{"curl "}, confirm: isLiteral,
+		pattern: regexp.MustCompile(`\bcurl (?:[^\n|;&]* )?(?:-u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)`)},
+	{hints: []string{"mysql", "sshpass"}, confirm: isLiteral,
+		pattern: regexp.MustCompile(`\b(?:mysql\w* (?:[^\n|;&]* )?-p|sshpass -p *)` + secretValue)},
+	{hints: []string{"--"}, confirm: isFlagValue,
+		pattern: regexp.MustCompile(`(?i)--[\w-]*` + secretName + ` +` + secretValue)},
+	{hints: nameHints, confirm: isAssignedSecret,
+		pattern: regexp.MustCompile(`(?i)` + secretName + `(?:\\?["']\]?)? *(?::=|=>|[:=]) *` + secretValue)},
+}
+
+func mask(s string) string {
+	const shortestSecret = len("ghp_x")
+	if len(s) < shortestSecret {
+		return s
+	}
+	lower := strings.ToLower(s)
+	for i := range secretShapes {
+		if shape := &secretShapes[i]; containsAny(lower, shape.hints) {
+			s = shape.mask(s)
+		}
+	}
+	return s
+}
+
+func (shape *secretShape) mask(s string) string {
+	var out strings.Builder
+	done := 0
+	for _, at := range shape.pattern.FindAllStringSubmatchIndex(s, -1) {
+		for at[len(at)-1] < 0 {
+			at = at[:len(at)-2]
+		}
+		start, end := at[len(at)-2], at[len(at)-1]
+		if shape.confirm != nil && !shape.confirm(match{s[at[0]:start], s[start:end], s[end:]}) {
+			continue
+		}
+		out.WriteString(s[done:start])
+		out.WriteString(redacted)
+		if strings.HasSuffix(s[start:end], ellipsis) {
+			out.WriteString(ellipsis)
+		}
+		done = end
+	}
+	if done == 0 {
+		return s
+	}
+	return out.String() + s[done:]
+}
+
+// isLiteral rejects a value that only stands for a secret: a variable, a template, a mask.
+func isLiteral(m match) bool {
+	return strings.Trim(m.value, "*.…") != "" && !strings.HasPrefix(m.value, redacted) && !reference.MatchString(m.value)
+}
+
+var reference = regexp.MustCompile(`^(?:\$[{(]|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?:$|[^\w$])|\{|<[\w -]*(?:>|$)|%[s(])`)
+
+// isCredential tells a token from prose, such as "bearer tokens" or "authorization: denied".
+func isCredential(m match) bool {
+	lead := strings.ToLower(m.lead)
+	inHeader := strings.HasPrefix(lead, "authorization") && containsAny(lead, []string{"bearer", "basic", "token"})
+	return inHeader || looksRandom(m.value) || strings.HasPrefix(m.rest, ellipsis) && !isWord(m.value)
+}
+
+func isURLPassword(m match) bool {
+	port := strings.HasPrefix(m.rest, ellipsis) && strings.Trim(m.value, digits) == ""
+	return !port && isLiteral(m)
+}
+
+func isFlagValue(m match) bool {
+	return isLiteral(m) && m.value[0] != '-' && (quoted(m) || namesPassword(m) || !isWord(m.value) || len(m.value) >= 8)
+}
+
+var notSecrets = []string{
+	"none", "null", "nil", "undefined", "true", "false", "yes", "no", "str", "string", "bytes", "int", "bool", "any",
+	"new", "await", "self", "this", "required", "optional", "missing", "invalid", "expired", "command", "permission",
+}
+
+var expression = regexp.MustCompile(`^[!*(\[]*[A-Za-z_][\w:]*(?:[(\[<]|(?:(?:\??\.|->)[A-Za-z_]+)+(?:$|[(\[)\]}!]))`)
+
+// isAssignedSecret tells `token = "f3a9"` and `PASSWORD=swordfish` from `token = next(tokens)`.
+func isAssignedSecret(m match) bool {
+	switch {
+	case !isLiteral(m):
+		return false
+	case quoted(m):
+		return namesPassword(m) || len(m.value) > 3
+	}
+	value := strings.ToLower(strings.TrimRight(m.value, ")]}:."))
+	switch {
+	case value == "" || strings.ContainsAny(value[:1], "=:>[(") || slices.Contains(notSecrets, value):
+		return false
+	case expression.MatchString(m.value):
+		return false
+	case looksRandom(m.value):
+		return true
+	}
+	setting := strings.HasSuffix(m.lead, "=") && !strings.Contains(m.lead, " ")
+	argument := strings.HasSuffix(m.value, ")") || strings.HasPrefix(m.rest, ",")
+	if setting && !argument {
+		return true
+	}
+	return namesPassword(m) && !argument && !strings.Contains(value, "pass")
+}
+
+func quoted(m match) bool { return strings.HasSuffix(m.lead, `"`) || strings.HasSuffix(m.lead, "'") }
+
+func namesPassword(m match) bool {
+	return containsAny(strings.ToLower(m.lead), []string{"passw", "passphrase", "_pwd", "secret"})
+}
+
+const digits = "0123456789"
+
+// looksRandom reports whether value is unlike a word, a name in a program or a small number.
+func looksRandom(value string) bool {
+	if strings.ContainsAny(value, digits) {
+		return len(value) >= 7
+	}
+	return len(value) >= 20 && !strings.Contains(value, "_")
+}
+
+func isWord(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

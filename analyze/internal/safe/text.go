@@ -1,0 +1,95 @@
+// Package safe makes text from a log fit to show. Escaping for one output
+// format, such as HTML or CSV, remains the renderer's job.
+package safe
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const ellipsis = "…"
+
+// Text returns s without terminal escape sequences and control characters other
+// than the line feed, with secrets masked and with CI commands defused.
+// Applying it twice changes nothing more.
+func Text(s string) string {
+	s = printable(s)
+	// A replacement changes its neighbours' context, and can lay another secret bare.
+	for range maxPasses {
+		masked := defuse(mask(s))
+		if masked == s {
+			return s
+		}
+		s = masked
+	}
+	return redacted
+}
+
+const maxPasses = 8
+
+// Cut returns a copy of s of at most maxBytes bytes. If s is longer, the copy
+// ends at a rune boundary with "…", or is empty where even that does not fit.
+func Cut(s string, maxBytes int) string {
+	if len(s) <= maxBytes {
+		return strings.Clone(s)
+	}
+	end := maxBytes - len(ellipsis)
+	if end < 0 {
+		return ""
+	}
+	for back := 1; back < utf8.UTFMax && end > 0 && !utf8.RuneStart(s[end]); back++ {
+		end--
+	}
+	return s[:end] + ellipsis
+}
+
+// escapeSequence matches control sequences, control strings (titles, links) and
+// short escapes. One that is never closed ends with its line.
+var escapeSequence = regexp.MustCompile(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]?` +
+	`|(?:\x1b[\]PX^_]|[\x{90}\x{98}\x{9d}-\x{9f}])[^\x07\x1b\x{9c}\n]*(?:\x07|\x1b\\|\x{9c})?` +
+	`|\x1b[ -/]*[0-~]`)
+
+func printable(s string) string {
+	if !strings.ContainsFunc(s, unprintable) {
+		return s
+	}
+	if strings.ContainsAny(s, "\x1b\u0090\u0098\u009b\u009d\u009e\u009f") {
+		s = escapeSequence.ReplaceAllLiteralString(s, "")
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return -1
+		case r == '\t':
+			return ' '
+		case unprintable(r):
+			return utf8.RuneError
+		}
+		return r
+	}, s)
+}
+
+func unprintable(r rune) bool {
+	if r < 0x7f {
+		return r < ' ' && r != '\n'
+	}
+	const lineSeparator, paragraphSeparator, notXML = 0x2028, 0x2029, 0xfffe
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) ||
+		r == utf8.RuneError || r == lineSeparator || r == paragraphSeparator || r&^1 == notXML
+}
+
+var leadingColons = regexp.MustCompile(`(?m)^([\pZ\x{feff}]*):(:)`)
+
+// defuse breaks up the markers that GitHub's and Azure's runners obey in any output.
+func defuse(s string) string {
+	if strings.Contains(s, "::") {
+		s = leadingColons.ReplaceAllString(s, "$1: $2")
+	}
+	if strings.Contains(s, "##") {
+		s = strings.ReplaceAll(s, "##[", "## [")
+		s = strings.ReplaceAll(s, "##vso[", "## vso[")
+	}
+	return s
+}
