@@ -1,0 +1,192 @@
+package classify
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// unknownItems stands for the arguments that xargs reads from a program other than find.
+const unknownItems = "{}"
+
+// command records the command that words make up, once its wrappers are off.
+func (w *shellWalker) command(words []string, inv invocation) {
+	for len(words) > 0 {
+		if name, _, ok := strings.Cut(words[0], "="); ok && syntax.ValidName(name) {
+			words = words[1:]
+			continue
+		}
+		name := words[0][strings.LastIndexByte(words[0], '/')+1:]
+		inner := wrappedCommand(name, words[1:])
+		if len(inner) == 0 {
+			inv.Name, inv.Args = name, words[1:]
+			inv.local = name != words[0] && !strings.Contains(words[0], "bin/")
+			w.unwrapped(inv)
+			return
+		}
+		switch {
+		case name == "sudo" || name == "doas":
+			inv.Elevated = true
+		case name == "xargs" && !inv.perItem:
+			inner = w.withItems(inner, words[1:len(words)-len(inner)], inv)
+			inv.perItem, inv.computed, inv.Input = true, true, ""
+		}
+		words = inner
+	}
+}
+
+// wrappedCommand returns the command that a wrapper runs, or nothing if name is no wrapper.
+func wrappedCommand(name string, args []string) []string {
+	const runOptions = " -n -p --name --prefix --with --python --project --directory --extra --group --package --from --env-file "
+	switch name {
+	case "sudo", "doas":
+		return skipOptions(args, " -u -g -h -p -C -D -U --user --group ")
+	case "env":
+		return skipOptions(args, " -u -C --unset --chdir ")
+	case "nohup", "setsid", "exec", "builtin", "unbuffer", "busybox", "cross-env":
+		return skipOptions(args, "")
+	case "time", "nice", "ionice", "stdbuf", "watch", "xvfb-run":
+		return skipOptions(args, " -f -o -e -n -c -s ")
+	case "command":
+		if !hasAnyArg(args[:min(len(args), 1)], "-v", "-V") {
+			return skipOptions(args, "")
+		}
+	case "timeout", "gtimeout":
+		if rest := skipOptions(args, " -s -k --signal --kill-after "); len(rest) > 0 {
+			return rest[1:]
+		}
+	case "xargs":
+		return skipOptions(args, " -I -n -P -d -L -s -E -a ")
+	case "npx", "bunx", "pnpx", "uvx":
+		return skipOptions(args, runOptions)
+	case "uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "pipx", "conda", "mamba", "micromamba":
+		if len(args) > 0 && args[0] == "run" {
+			return skipOptions(args[1:], runOptions)
+		}
+	case "bundle", "npm", "pnpm", "yarn":
+		if len(args) > 0 && (args[0] == "exec" || args[0] == "dlx") {
+			return skipOptions(args[1:], runOptions)
+		}
+	}
+	return nil
+}
+
+// unwrapped records a command, or the commands that it hands to a shell.
+func (w *shellWalker) unwrapped(inv invocation) {
+	if inv.Name == "find" {
+		w.find(inv)
+		return
+	}
+	source, ok := inv.shellSource()
+	if ok {
+		outer := w.shellScope
+		w.depth += maxShellDepth / 4 // each level parses the text again
+		w.elevated = w.elevated || inv.Elevated
+		ok = w.line(source)
+		w.shellScope = outer
+	}
+	switch {
+	case !ok:
+		w.record(inv)
+	case len(inv.outputs) > 0:
+		w.record(invocation{outputs: inv.outputs, computed: true})
+	}
+}
+
+func isShellName(name string) bool {
+	return name == "bash" || name == "sh" || name == "zsh" || name == "dash" || name == "ksh" || name == "ash"
+}
+
+// shellSource returns the command line that inv gives to a shell.
+func (inv *invocation) shellSource() (string, bool) {
+	switch {
+	case inv.Name == "eval":
+		return strings.Join(inv.Args, " "), true
+	case inv.Name == "su":
+		inv.Elevated = true
+		return optionValue(inv.Args, " -c --command ")
+	case !isShellName(inv.Name):
+		return "", false
+	}
+	operands := skipOptions(inv.Args, " -o -O -eo -euo -euxo ")
+	options := inv.Args[:len(inv.Args)-len(operands)]
+	switch {
+	case hasShortOption(options, 'n'):
+		return "", false
+	case len(operands) > 0 && hasShortOption(options, 'c'):
+		return operands[0], true
+	}
+	return inv.Input, inv.Input != "" && (len(operands) == 0 || hasShortOption(options, 's'))
+}
+
+// find records a find command and the commands of its -exec actions.
+func (w *shellWalker) find(inv invocation) {
+	isAction := func(arg string) bool { return arg == "-exec" || arg == "-execdir" || arg == "-ok" }
+	rest := inv.Args
+	if first := slices.IndexFunc(rest, isAction); first >= 0 {
+		inv.Args = rest[:first]
+	}
+	w.record(inv)
+	if w.depth > maxShellDepth {
+		return
+	}
+	w.depth++
+	for start := slices.IndexFunc(rest, isAction); start >= 0; start = slices.IndexFunc(rest, isAction) {
+		rest = rest[start+1:]
+		end := slices.IndexFunc(rest, func(arg string) bool { return arg == ";" || arg == "+" })
+		if end < 0 {
+			end = len(rest)
+		}
+		action := invocation{Command: Command{Elevated: inv.Elevated}, computed: true}
+		w.command(fillItems(rest[:end], "{}", foundGlob(inv.Args)), action)
+		rest = rest[end:]
+	}
+	w.depth--
+}
+
+// foundGlob returns a glob for the files that find lists.
+func foundGlob(args []string) string {
+	root, name := ".", "*"
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		root = args[0]
+	}
+	if pattern, ok := optionValue(args, " -name -iname -path "); ok {
+		name = pattern
+	}
+	if len(root)+len(name) > maxShellValue {
+		return unknownItems
+	}
+	return path.Join(root, "**", name)
+}
+
+// withItems gives the command that xargs runs a stand-in for its items.
+func (w *shellWalker) withItems(words, options []string, xargs invocation) []string {
+	items := unknownItems
+	for i := len(w.found) - 1; xargs.Piped && i >= max(0, len(w.found)-maxShellDepth); i-- {
+		if stage := &w.found[i]; !stage.Piped {
+			if stage.Name == "find" {
+				items = foundGlob(stage.Args)
+			}
+			break
+		}
+	}
+	if mark, ok := optionValue(options, " -I "); ok {
+		return fillItems(words, mark, items)
+	}
+	if slices.Contains(options, "-I{}") {
+		return fillItems(words, "{}", items)
+	}
+	return append(slices.Clip(words), items)
+}
+
+func fillItems(words []string, mark, items string) []string {
+	filled := slices.Clone(words)
+	for i, word := range filled {
+		if word == mark {
+			filled[i] = items
+		}
+	}
+	return filled
+}
