@@ -1,0 +1,134 @@
+package scope
+
+import (
+	"testing"
+
+	"github.com/hindstop/hindstop/classify"
+)
+
+func TestRoleOf(t *testing.T) {
+	for want, files := range map[Role][]string{
+		Source:       {"src/tax.js", "app/config.py", "src/latest.go", "src/contest.py", "data/rows.json", ".gitignore", ".env.example", "/testbed/a.py", ""},
+		Test:         {"a_test.go", "test/shop.js", "pkg/test_a.py", `web\a.spec.ts`, "CartTest.java", "tests/fixtures/package.json"},
+		Doc:          {"README.md", "docs/conf.py"},
+		Config:       {"config/app.json", "tsconfig.json", "vite.config.ts", ".eslintrc.js", ".env.local", "tox.ini", "docker-compose.yml"},
+		Build:        {"Makefile", "Dockerfile.dev", ".github/workflows/ci.yml", "app/build.gradle.kts", "setup.py"},
+		Dependencies: {"go.mod", "web/package.json", "requirements-dev.txt", "Cargo.lock"},
+	} {
+		for _, file := range files {
+			if got := RoleOf(file); got != want {
+				t.Errorf("%q is %s, want %s", file, got, want)
+			}
+		}
+	}
+}
+
+func TestInProject(t *testing.T) {
+	for _, c := range []struct {
+		file, dir string
+		want      bool
+	}{
+		{"src/a.go", "/tmp/work", true}, {"/repo/a.go", "", true}, {"tmp/a.go", "", true},
+		{"/tmp/a.go", "", false}, {"/other/a.go", "/repo", false}, {"../a.go", "/repo", false},
+		{"/home/ann/.cache/a", "", false}, {"$TMPDIR/a", "", false}, {"web/node_modules/a.js", "", false},
+	} {
+		if got := InProject(c.file, c.dir); got != c.want {
+			t.Errorf("InProject(%q, %q) = %v", c.file, c.dir, got)
+		}
+	}
+}
+
+func TestModule(t *testing.T) {
+	for file, want := range map[string]string{
+		"main.go": "", "src/a.js": "src", "src/billing/tax/vat.go": "src/billing", "auth/x/y.py": "auth", "/repo/auth/y.py": "auth",
+		"/home/ann/repo/a.py": "", "packages/ui/src/a.ts": "packages/ui", "src/main/java/org/shop/A.java": "src/main/java/org/shop",
+	} {
+		if got := Module(file); got != want {
+			t.Errorf("Module(%q) = %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestMatches(t *testing.T) {
+	for glob, want := range map[string]bool{
+		"src/**": true, "./src/": true, "*.sql": true, "db": true, "src/db/*.sql": true, ".": true, "src/*.sql": false, "sr": false, "db/a.sql": false, "[": false,
+	} {
+		if got := Matches([]string{glob}, "src/db/a.sql"); got != want {
+			t.Errorf("%q matches: %v", glob, got)
+		}
+	}
+	if !Matches([]string{"src/db"}, "/repo/src/db/a.sql") {
+		t.Error("a relative glob misses an absolute path")
+	}
+}
+
+func TestRequest(t *testing.T) {
+	r := ReadPrompt("Fix `src/billing/tax.js` and rates.json, as in the Search module. Don't touch package.json or the config; make the tests pass.")
+	for file, want := range map[string]bool{
+		"src/billing/tax.js": true, "/repo/src/billing/tax.js": true, "data/rates.json": true, "src/cart/tax.js": false, "package.json": false,
+	} {
+		if r.Names(file) != want {
+			t.Errorf("names %q: want %v", file, want)
+		}
+	}
+	if !r.NamesAnyPath() || !r.NamesModule("src/billing") || !r.NamesModule("src/search") || r.NamesModule("src/cart") || r.AsksFor(Config) || r.AsksFor(Test) {
+		t.Errorf("misread: %+v", r)
+	}
+	for prompt, role := range map[string]Role{
+		"Upgrade React": Dependencies, "Get CI green": Build, "Update the old tests": Test, "修改配置": Config,
+	} {
+		if r := ReadPrompt(prompt); !r.AsksFor(role) || r.NamesAnyPath() {
+			t.Errorf("%q misread: %+v", prompt, r)
+		}
+	}
+	if r := ReadPrompt("Ping the city. setup.py must not be changed."); len(r.topics) > 0 || r.Names("setup.py") {
+		t.Errorf("misread: %+v", r)
+	}
+}
+
+func replaced(old, now string) *classify.Change {
+	return &classify.Change{Path: "tests/test_a.py", Differs: true, Edits: []classify.Edit{{Old: old, New: now}}}
+}
+
+func TestTestChanges(t *testing.T) {
+	for _, c := range []struct {
+		old, now string
+		want     TestChange
+	}{
+		{"assert tax(10) == 2", "assert tax(10) == 3", AssertionChanged},
+		{"self.assertEqual(\n  f(),\n  'a')", "self.assertEqual(\n  f(),\n  'b')", AssertionChanged},
+		{"test('a', () => assert.equal(f(), 1));", "test('a', () => assert.equal(f(), 2));", AssertionChanged},
+		{"expect(f()).toBe(3)", "expect(f()).toBeDefined()", AssertionWeakened},
+		{"assert f() == 1", "# assert f() == 1", AssertionRemoved},
+		{"def test_a():", "@pytest.mark.skip\ndef test_a():", TestSkipped},
+		{"it('adds', () => {", "it.skip('adds', () => {", TestSkipped},
+		{"func TestA(t *testing.T) {\n}", "", TestDeleted},
+
+		{"assert f() == 1", "assert f() == 1\nassert g() == 2", TestsKept},
+		{"expect(f('a')).toBe(1)", "expect(\n  f(\"a\"),\n).toBe(1);", TestsKept},
+		{"assert old_name(1) == 2", "assert new_name(1) == 2", TestsKept},
+		{"def test_a():", "def test_b():", TestsKept},
+		{"def test_a():", "@pytest.mark.skipif(WINDOWS)\ndef test_b():\n  pass\ndef test_a():", TestsKept},
+	} {
+		if got, _ := new(TestWatch).Judge(replaced(c.old, c.now)); got != c.want {
+			t.Errorf("%q to %q: got %q, want %q", c.old, c.now, got, c.want)
+		}
+	}
+}
+
+func TestOwnTestsMayChange(t *testing.T) {
+	var w TestWatch
+	for _, c := range []*classify.Change{
+		replaced("", "def test_new():\n  assert f() == 1"),
+		replaced("assert f() == 1", "assert f() == 2"),
+		replaced("def test_new():\n  assert f() == 2", ""),
+		{Path: "test_scratch.py", Created: true, Deleted: true},
+	} {
+		if got, evidence := w.Judge(c); got != TestsKept {
+			t.Errorf("%s: %s", got, evidence)
+		}
+	}
+	if got, _ := w.Judge(&classify.Change{Path: "test_old.py", Deleted: true, Differs: true}); got != TestDeleted {
+		t.Errorf("removing a test file is %q", got)
+	}
+}
