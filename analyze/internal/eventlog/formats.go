@@ -31,6 +31,11 @@ type skipper interface {
 // formats are tried in order, so the loosest comes last.
 var formats = []format{
 	{"pi", isPi, openPi},
+	{"swe-agent", isSWEAgent, openSWEAgent},
+	{"mini-swe-agent", isMiniSWEAgent, openMiniSWEAgent},
+	{"openhands", isOpenHands, openOpenHands},
+	{"atif", isATIF, openATIF},
+	{"chat", isChat, openChat},
 }
 
 // FormatNames lists the formats that can be read.
