@@ -31,10 +31,15 @@ type skipper interface {
 // formats are tried in order, so the loosest comes last.
 var formats = []format{
 	{"pi", isPi, openPi},
+	{"claude-code", isClaude, openClaude},
+	{"codex", isCodex, openCodex},
+	{"gemini-cli", isGemini, openGemini},
+	{"opencode", isOpencode, openOpencode},
 	{"swe-agent", isSWEAgent, openSWEAgent},
 	{"mini-swe-agent", isMiniSWEAgent, openMiniSWEAgent},
 	{"openhands", isOpenHands, openOpenHands},
 	{"atif", isATIF, openATIF},
+	{"hindstop", isOwn, openOwn},
 	{"chat", isChat, openChat},
 }
 

@@ -10,6 +10,8 @@ import (
 const (
 	// maxQueued bounds the events held back behind a step that still waits for a result.
 	maxQueued = 256
+	// maxOvertaken is how many steps of sub-agents wait for a response that may still start more of them.
+	maxOvertaken = 8
 	// linesPerProblem is how many line numbers a problem keeps.
 	linesPerProblem = 5
 )
@@ -173,7 +175,7 @@ func (r *run) ready(d *draft) bool {
 			delegated = true
 		}
 	}
-	return d.sealed || delegated
+	return d.sealed || delegated && r.steps > d.Number+maxOvertaken
 }
 
 func (r *run) passOn() {
