@@ -7,6 +7,7 @@ type Assessment struct {
 	Step     *Step
 	Calls    []Judgement // one for each call of the step
 	Progress bool        // some call brought something new
+	Stalled  bool        // it brought nothing new, and had no good reason
 	Waiting  bool        // the step let real time pass on purpose, or waited for someone
 	Laps     int         // laps of the loop that a step without calls continues
 }
@@ -17,6 +18,8 @@ type Judgement struct {
 	Kind     Kind      // for a shell call, the kind of what it runs
 	Group    string    // the tool, or for a shell call the main program: "grep", "git status"
 	Commands []Command // what a shell call runs, in order
+
+	ArgsKey, ResultKey uint64 // equal for questions, and for answers, that are the same; not stable between releases
 
 	Outcome   Outcome
 	Error     string // the line of the result that names the failure

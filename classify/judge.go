@@ -1,0 +1,239 @@
+package classify
+
+import (
+	"path"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+// realWait is the shortest pause that counts as waiting for something.
+const realWait = 3 * time.Second
+
+// A Judge assesses the steps of one run in order. The zero value is ready to use.
+type Judge struct {
+	masker masker
+	ledger ledger
+	main   agent
+	others map[string]*agent
+	order  []*agent // the sub-agents of the task, as they appeared
+
+	calls     int // judged so far in the run
+	requested int // repeats that the prompt asks for
+	wrote     bool
+}
+
+// An agent is what is remembered of one agent in one task.
+type agent struct {
+	name    string
+	lines   hashSet // of the results that it has had
+	asked   hashSet // its calls, and the errors that they met
+	tracker tracker
+}
+
+// SetDir tells the judge in which folder the run works, so that it can tell two spellings of a path apart.
+func (jd *Judge) SetDir(dir string) {
+	jd.ledger.dir = path.Clean(strings.Clone(strings.ReplaceAll(dir, `\`, "/")))
+}
+
+// StartTask forgets the task before, and takes the new one's prompt.
+func (jd *Judge) StartTask(prompt string) {
+	jd.ledger.reset()
+	jd.main.lines.reset()
+	jd.main.asked.reset()
+	jd.main.tracker.reset()
+	jd.others, jd.order, jd.wrote = nil, nil, false
+	jd.requested = requestedRepeats(prompt)
+}
+
+// Nudge takes a message from a hook or the harness. One with news in it
+// makes a reply without calls an answer, and not a repeat.
+func (jd *Judge) Nudge(text string) {
+	if jd.masker.take(text, &jd.main.lines).fresh > 0 {
+		jd.main.tracker.talk = nil
+	}
+}
+
+// Compact says that the main agent's context was summarised. Reading a file
+// again is then news to it, unless it has written nothing since the last time.
+func (jd *Judge) Compact() {
+	if jd.wrote {
+		jd.main.lines.reset()
+		jd.main.tracker.epoch++
+	}
+	jd.wrote = false
+}
+
+// Step assesses the next step.
+func (jd *Judge) Step(s *Step) *Assessment {
+	who := jd.agent(s.Agent)
+	a := &Assessment{Step: s, Calls: make([]Judgement, len(s.Calls))}
+	ran, stalled := false, false
+	for i, c := range s.Calls {
+		j := &a.Calls[i]
+		j.Call = c
+		v := jd.call(who, s, j)
+		j.ArgsKey, j.ResultKey = v.args, v.result
+		jd.calls++
+		if j.Outcome == NotRun || j.Outcome == Unanswered {
+			continue
+		}
+		var excused bool
+		j.Laps, excused = who.tracker.visit(v, jd.requested)
+		ran, stalled = true, stalled || !excused
+		a.Progress = a.Progress || j.Progress
+		a.Waiting = a.Waiting || v.waited
+	}
+	switch {
+	case ran:
+		a.Stalled = stalled && !a.Progress && !a.Waiting
+	case s.Fault != "":
+		a.Laps = who.tracker.fault(s)
+	case len(s.Calls) == 0 && !s.Interrupted:
+		a.Laps = who.tracker.reply(s)
+		a.Stalled = a.Laps > 1 // one reply without a call is how agents answer and plan
+	}
+	return a
+}
+
+func (jd *Judge) agent(name string) *agent {
+	if name == "" {
+		return &jd.main
+	}
+	who := jd.others[name]
+	if who == nil {
+		if jd.others == nil {
+			jd.others = map[string]*agent{}
+		}
+		who = &agent{name: strings.Clone(name)}
+		jd.others[who.name], jd.order = who, append(jd.order, who)
+	}
+	return who
+}
+
+// call fills in the judgement on one call, and returns what loop detection needs of it.
+func (jd *Judge) call(who *agent, s *Step, j *Judgement) visit {
+	c := j.Call
+	what := describe(c)
+	j.Kind, j.Group, j.Commands = what.kind, what.group, what.commands
+	if j.Kind == Run || j.Kind == Test || j.Kind == Poll {
+		j.Tests = readTests(j.Commands, c.Result.Text)
+	}
+	judgeOutcome(j)
+	v := visit{
+		index: int32(jd.calls), step: int32(s.Number), kind: j.Kind, outcome: j.Outcome,
+		group: xxh3.HashString(j.Group), args: argsKey(c), inline: what.inline,
+		waited: waited(s, j, what.wait), transient: j.Transient,
+	}
+	if j.Outcome == NotRun || j.Outcome == Unanswered {
+		return v
+	}
+	if what.path != "" && j.Outcome == Answered {
+		jd.ledger.noteRead(what.path)
+	}
+	if len(what.edits) > 0 && editsTookEffect(j) {
+		jd.record(who, j, &v, what.edits)
+	}
+	jd.weigh(who, j, &v)
+	return v
+}
+
+// describe says what a call does, by parsing it if it is a shell command.
+func describe(c *Call) script {
+	if c.Command != "" {
+		what := parseScript(c.Command)
+		if what.group == "" {
+			what.group = c.Tool
+		}
+		for i := range what.edits {
+			if edit := &what.edits[i]; c.Path != "" && !path.IsAbs(edit.Path) {
+				edit.Path = path.Join(c.Path, edit.Path)
+			}
+		}
+		return what
+	}
+	what := script{kind: c.Kind, group: c.Tool, edits: c.Edits}
+	switch {
+	case c.Kind == "":
+		what.kind = kindByName(c.Tool)
+	case c.Kind == Write && len(c.Edits) == 0 && c.Path != "":
+		what.edits = []Edit{{Path: c.Path, Op: Touch}}
+	}
+	if what.kind == Read {
+		what.path = c.Path
+	}
+	return what
+}
+
+// editsTookEffect is true also for a failed command line that wrote a script and then ran it.
+func editsTookEffect(j *Judgement) bool {
+	state := j.Call.Result.State
+	return j.Outcome != Failed || j.Kind != Write && len(j.Commands) > 1 && state != Denied && state != Rejected &&
+		!isComplaint(j.Error)
+}
+
+func (jd *Judge) record(who *agent, j *Judgement, v *visit, edits []Edit) {
+	callKey := v.args
+	if len(j.Call.Edits) > 0 {
+		callKey = 0 // the arguments of a reader's Touch hold only the path
+	}
+	jd.ledger.shown, jd.ledger.masker = &who.lines, &jd.masker
+	j.Changes = jd.ledger.apply(edits, callKey)
+	for _, change := range j.Changes {
+		switch change.Effect {
+		case NewState:
+			v.wrote, jd.wrote = true, true
+		case Reverted:
+			v.reverted = xxh3.HashString(change.Path)
+		}
+	}
+}
+
+// weigh decides whether a call was progress, by how much of its result is new.
+func (jd *Judge) weigh(who *agent, j *Judgement, v *visit) {
+	c := j.Call
+	text := c.Result.Text
+	if j.Outcome == Failed || j.Kind != Read && j.Kind != Write && len(j.Commands) == 0 {
+		text = withoutEcho(text, c, j.Commands)
+	}
+	news := jd.masker.take(text, &who.lines)
+	v.result = news.key
+	firstTime := who.asked.add(v.args)
+	switch {
+	case j.Outcome == Failed:
+		j.ErrorKey = jd.masker.lineKey(withoutEcho(j.Error, c, j.Commands))
+		v.result = j.ErrorKey
+		// A refusal quotes what was asked, so only its reason can be news.
+		quotes := j.Kind == Write || c.Result.State == Rejected || c.Result.State == Denied
+		j.Progress = who.asked.add(j.ErrorKey) || news.fresh > 0 && !quotes
+	case j.Outcome == Empty || j.Kind == Note:
+	case j.Kind == Write && len(j.Changes) > 0:
+	case c.Result.State == Withheld:
+		j.Progress, v.unknown = true, true
+	case asks(j.Kind) || j.Kind == Other:
+		j.Progress = news.fresh > 0
+	default: // an action need not answer anything new to have done something new
+		j.Progress = news.fresh > 0 || firstTime
+	}
+	j.Progress = j.Progress || v.wrote
+	v.progress = j.Progress
+}
+
+func waited(s *Step, j *Judgement, sleeps time.Duration) bool {
+	result := &j.Call.Result
+	took := result.Duration
+	if took == 0 && !s.Replied.IsZero() && !result.Time.IsZero() {
+		took = result.Time.Sub(s.Replied)
+	}
+	switch {
+	case j.Commands != nil:
+		return sleeps >= realWait
+	case j.Kind == Wait:
+		return took == 0 || took >= realWait
+	case j.Kind == Ask:
+		return true
+	default:
+		return (j.Kind == Poll || j.Kind == Delegate) && j.Outcome != Failed && took >= realWait
+	}
+}

@@ -1,0 +1,250 @@
+package classify
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+)
+
+// A ledger follows the files of one task through their states. Logs rarely
+// show a whole file, so a state is a hash that each edit moves, and that the
+// opposite edit moves back.
+type ledger struct {
+	dir     string
+	files   map[string]*file
+	under   map[string][]string // the known files in each folder, at any depth
+	stash   map[string]version
+	shown   *hashSet // the lines that the agent has been shown
+	visited hashSet  // the files that it has been shown
+	masker  *masker
+	counter uint64 // makes the state after an edit of unknown content unique
+}
+
+type file struct {
+	version
+	previous version
+	states   map[uint64]struct{}
+	edits    map[uint64]struct{} // those applied since the file last went back
+	lines    lineBalance
+}
+
+// A version is a state of a file. The zero value is the state at the start of the task.
+type version struct {
+	state          uint64
+	created, gone  bool
+	added, removed int
+	partial        bool
+}
+
+const deletedState = 1
+
+func (l *ledger) reset() {
+	l.files, l.under, l.stash = nil, nil, nil
+	l.visited.reset()
+}
+
+// relative spells each path one way.
+func (l *ledger) relative(name string) string {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if name == l.dir {
+		return "."
+	}
+	if rest, ok := strings.CutPrefix(name, l.dir); ok && l.dir != "" && strings.HasPrefix(rest, "/") {
+		return rest[1:]
+	}
+	return name
+}
+
+func (l *ledger) noteRead(name string) { l.visited.add(xxh3.HashString(l.relative(name))) }
+
+// apply carries out the edits of one call. callKey tells calls apart where an
+// edit does not say what it wrote; it is 0 if nothing does.
+func (l *ledger) apply(edits []Edit, callKey uint64) []Change {
+	var changes []Change
+	var before []version
+	var repeated []bool
+	places := map[string]int{}
+	for _, edit := range edits {
+		for _, name := range l.targets(edit) {
+			f := l.file(name)
+			i, ok := places[name]
+			if !ok {
+				i, places[name] = len(changes), len(changes)
+				changes, before, repeated = append(changes, Change{Path: name}), append(before, f.version), append(repeated, true)
+			}
+			changes[i].Edits = append(changes[i].Edits, edit)
+			repeated[i] = l.edit(name, f, edit, callKey) && repeated[i]
+		}
+	}
+	for i := range changes {
+		l.files[changes[i].Path].settle(&changes[i], before[i], repeated[i])
+	}
+	return changes
+}
+
+// settle judges the state in which a whole call has left a file.
+func (f *file) settle(c *Change, before version, repeated bool) {
+	_, known := f.states[f.state]
+	switch {
+	case f.state == before.state || repeated && !known:
+		c.Effect = Unchanged
+	case known || f.state == 0 && !before.created:
+		c.Effect = Reverted
+		clear(f.edits)
+	}
+	if f.state != before.state {
+		f.previous = before
+	}
+	f.states[f.state] = struct{}{}
+	c.Differs, c.Created, c.Deleted = f.state != 0, f.created, f.gone
+	c.Added, c.Removed, c.LowerBound = f.added, f.removed, f.partial
+}
+
+// targets returns the files that an edit touches: for a folder, those that the task has changed in it.
+func (l *ledger) targets(edit Edit) []string {
+	name := l.relative(edit.Path)
+	switch edit.Op {
+	case Stash:
+		name = "."
+	case Unstash:
+		return slices.Sorted(maps.Keys(l.stash))
+	case Delete, Restore:
+	default:
+		return []string{name}
+	}
+	if inside := l.under[name]; len(inside) > 0 || name == "." {
+		return slices.DeleteFunc(slices.Clone(inside), func(known string) bool {
+			f := l.files[known]
+			return f.state == 0 || f.gone && edit.Op == Delete || f.created && edit.Op != Delete // git leaves untracked files
+		})
+	}
+	if l.files[name] == nil && (edit.Op == Restore || strings.ContainsAny(name, "*?$")) {
+		return l.matching(name)
+	}
+	return []string{name}
+}
+
+func (l *ledger) matching(pattern string) []string {
+	var names []string
+	for _, known := range l.under[path.Dir(pattern)] {
+		if ok, _ := path.Match(pattern, known); ok {
+			names = append(names, known)
+		}
+	}
+	return names
+}
+
+func (l *ledger) file(name string) *file {
+	f := l.files[name]
+	if f != nil {
+		return f
+	}
+	if l.files == nil {
+		l.files, l.under = map[string]*file{}, map[string][]string{}
+	}
+	name = strings.Clone(name)
+	f = &file{states: map[uint64]struct{}{}, edits: map[uint64]struct{}{}}
+	l.files[name] = f
+	for dir := name; dir != "." && dir != "/"; {
+		dir = path.Dir(dir)
+		l.under[dir] = append(l.under[dir], name)
+	}
+	return f
+}
+
+// edit moves a file to its next version, and reports whether the same edit had been applied before.
+func (l *ledger) edit(name string, f *file, edit Edit, callKey uint64) (repeated bool) {
+	key := mix(mix(uint64(edit.Op), xxh3.HashString(edit.Old)), xxh3.HashString(edit.New))
+	switch edit.Op {
+	case Create, Overwrite:
+		l.overwrite(name, f, edit)
+		return false
+	case Delete:
+		f.become(version{state: deletedState, gone: true, partial: true}, f.created)
+		return false
+	case Restore:
+		f.become(version{}, true)
+		return false
+	case Undo:
+		f.become(f.previous, false)
+		return false
+	case Stash:
+		if l.stash == nil {
+			l.stash = map[string]version{}
+		}
+		l.stash[name] = f.version
+		f.become(version{}, true)
+		return false
+	case Unstash:
+		f.become(l.stash[name], false)
+		delete(l.stash, name)
+		return false
+	case Replace:
+		removed, added := trimContext(edit.Old, edit.New)
+		f.state += xxh3.HashString(added) - xxh3.HashString(removed)
+		f.count(edit.Old, edit.New)
+	case Splice:
+		f.state += key
+		f.partial = f.partial || edit.Old != ""
+		if _, again := f.edits[key]; !again {
+			f.countUnseen(edit.New, l.wasShown)
+		}
+	case Touch, Transform:
+		if l.counter++; callKey == 0 && edit.Op == Touch {
+			callKey = l.counter
+		}
+		if edit.Op == Touch {
+			key = mix(key, callKey)
+		}
+		f.state += key
+		f.partial = true
+	}
+	f.gone = false
+	_, repeated = f.edits[key]
+	f.edits[key] = struct{}{}
+	return repeated
+}
+
+func (l *ledger) overwrite(name string, f *file, edit Edit) {
+	// An agent looks at a file before it replaces it, so one that it never saw is new.
+	untouched := f.state == 0 && !l.visited.has(xxh3.HashString(name))
+	created := f.created || edit.Op == Create && f.state == 0 || untouched
+	f.become(version{state: xxh3.HashString(strings.TrimRight(edit.New, "\n")), created: created, partial: !created}, false)
+	clear(f.edits)
+	if created {
+		f.added = countLines(edit.New)
+	} else {
+		f.countUnseen(edit.New, l.wasShown)
+	}
+}
+
+// become sets the version, or with undone goes back to the start.
+func (f *file) become(v version, undone bool) {
+	if undone {
+		v = version{}
+	}
+	f.version, f.lines = v, nil
+}
+
+func (l *ledger) wasShown(line string) bool { return l.shown.has(l.masker.lineKey(line)) }
+
+// trimContext drops the unchanged text around a replacement, so that an edit and
+// its reverse cancel whatever context each quotes. A pure insertion or removal
+// keeps one neighbouring line, so that moving a line is not taken for a revert.
+func trimContext(old, replacement string) (removed, added string) {
+	shorter := min(len(old), len(replacement))
+	start, end := 0, 0
+	for start < shorter && old[start] == replacement[start] {
+		start++
+	}
+	for end < shorter-start && old[len(old)-1-end] == replacement[len(replacement)-1-end] {
+		end++
+	}
+	if start+end == shorter && start > 0 {
+		start = strings.LastIndexByte(old[:start-1], '\n') + 1
+	}
+	return old[start : len(old)-end], replacement[start : len(replacement)-end]
+}

@@ -1,0 +1,152 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+)
+
+const (
+	// maxSeen bounds one generation of a hashSet. Forgetting makes an old line
+	// look new, which can hide a loop but never invents one.
+	maxSeen = 1 << 18
+	// maxEchoText is the length up to which a result is searched for the call's own arguments.
+	maxEchoText  = 1024
+	maxEchoWords = 16
+)
+
+// A hashSet remembers at least its latest maxSeen members.
+type hashSet struct {
+	recent, older map[uint64]struct{}
+}
+
+func (s *hashSet) has(hash uint64) bool {
+	if _, ok := s.recent[hash]; ok {
+		return true
+	}
+	_, ok := s.older[hash]
+	return ok
+}
+
+// add reports whether hash was new.
+func (s *hashSet) add(hash uint64) bool {
+	if s.recent == nil || len(s.recent) == maxSeen {
+		s.recent, s.older = map[uint64]struct{}{}, s.recent
+	}
+	size := len(s.recent)
+	s.recent[hash] = struct{}{}
+	if len(s.recent) == size {
+		return false
+	}
+	_, old := s.older[hash]
+	return !old
+}
+
+// reset forgets everything, and keeps the table unless it has grown costly to clear.
+func (s *hashSet) reset() {
+	if s.older = nil; len(s.recent) > maxSeen/16 {
+		s.recent = nil
+	}
+	clear(s.recent)
+}
+
+// A novelty says how much of a result is new.
+type novelty struct {
+	key          uint64 // equal for results that are the same, in any order of lines or JSON members
+	lines, fresh int
+}
+
+// take measures a result against the lines in seen, and adds its own.
+func (m *masker) take(text string, seen *hashSet) novelty {
+	var n novelty
+	for line := range strings.Lines(text) {
+		line = withoutLineNumber(strings.TrimSpace(line))
+		if line == "" {
+			continue
+		}
+		hash := m.lineKey(line)
+		n.key += hash
+		n.lines++
+		if seen.add(hash) {
+			n.fresh++
+		}
+	}
+	return n
+}
+
+func (m *masker) lineKey(line string) uint64 {
+	if !strings.HasPrefix(line, `{"`) {
+		return m.hash(strings.TrimSuffix(line, ","))
+	}
+	var sum uint64
+	for member := range strings.SplitSeq(line, ",") {
+		member = strings.Trim(member, "{}[] ")
+		for part := range strings.SplitSeq(member, "{") {
+			sum += m.hash(part)
+		}
+	}
+	return sum
+}
+
+// withoutEcho blanks the call's own arguments where a short text repeats them.
+func withoutEcho(text string, c *Call, commands []Command) string {
+	if len(text) > maxEchoText {
+		return text
+	}
+	var words []string
+	note := func(word string) {
+		if word = strings.TrimSpace(word); len(word) >= 2 && len(words) < maxEchoWords && strings.Contains(text, word) {
+			words = append(words, word)
+		}
+	}
+	for _, arg := range c.Args {
+		note(arg.Value)
+	}
+	for _, command := range commands {
+		note(command.Name)
+		for _, arg := range command.Args {
+			note(arg)
+		}
+	}
+	note(c.Path)
+	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
+	for _, word := range words {
+		text = blankWord(text, word)
+	}
+	return text
+}
+
+// blankWord replaces word where it is not part of a longer one.
+func blankWord(text, word string) string {
+	for from := 0; ; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return text
+		}
+		start, end := from+i, from+i+len(word)
+		if start > 0 && isWordByte(text[start-1]) && isWordByte(word[0]) ||
+			end < len(text) && isWordByte(text[end]) && isWordByte(word[len(word)-1]) {
+			from = start + 1
+			continue
+		}
+		text, from = text[:start]+"\x00"+text[end:], start+1
+	}
+}
+
+// argsKey is equal for calls that ask the same. How long to wait is not part of the question.
+func argsKey(c *Call) uint64 {
+	key := xxh3.HashString(c.Tool)
+	for _, arg := range c.Args {
+		if !strings.HasPrefix(arg.Name, "timeout") {
+			key = mix(key, mix(xxh3.HashString(arg.Name), xxh3.HashString(strings.TrimSpace(arg.Value))))
+		}
+	}
+	return key
+}
+
+// mix combines two hashes; their order matters.
+func mix(a, b uint64) uint64 {
+	a = (a ^ a>>31) * 0x9e3779b97f4a7c15
+	return a ^ a>>29 + b
+}

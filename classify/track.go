@@ -1,0 +1,239 @@
+package classify
+
+import (
+	"strings"
+	"time"
+)
+
+const (
+	// minLaps is where a repeat starts to be followed as a loop.
+	minLaps = 3
+	// maxGap is the most calls that can stand between two laps.
+	maxGap = 24
+	// patientRetries is how many tries after real waits are backoff, and not a loop.
+	patientRetries = 5
+	// patientRequests is the same for model requests, which harnesses retry up to ten times.
+	patientRequests = 11
+)
+
+// A visit is what loop detection keeps of one call.
+type visit struct {
+	index, step         int32
+	group, args, result uint64 // for a failure, result is the error's key
+	reverted            uint64 // the file that it put back, if any
+	kind                Kind
+	outcome             Outcome
+
+	progress, wrote, waited, inline, transient bool
+	unknown                                    bool // the log does not hold the result
+}
+
+// A sameness is one of the ways in which laps can be alike.
+type sameness uint8
+
+// The kinds of sameness, in the order in which they best explain a loop.
+const (
+	sameSwing   sameness = iota // a file goes back and forth
+	sameSeesaw                  // two errors take turns, with an edit before each
+	sameFault                   // the model's provider fails again
+	sameError                   // one error, whatever was asked
+	sameCall                    // one question and one answer
+	sameNothing                 // one tool, changing questions, nothing new
+	sameTalk                    // replies without any call
+)
+
+type trackKey struct {
+	sameness sameness
+	hash     uint64
+}
+
+// A track follows one thing that repeats.
+type track struct {
+	sameness sameness
+	visits   []int32 // its laps, as places in the history
+	laps     int
+	waits    int // laps that came after a real wait
+
+	firstStep, lastStep int32
+	at                  tally // at its latest lap
+	listed              bool
+
+	fault   string
+	lastTry time.Time
+	lastGap time.Duration
+}
+
+// A tally counts what an agent has done so far.
+type tally struct {
+	calls, progress, waits int
+	epoch                  int // goes up when the world has changed, so that asking again is reasonable
+}
+
+// A tracker finds the loops of one agent in one task. It sees only the past.
+type tracker struct {
+	tally
+	history []visit
+	open    map[trackKey]*track
+	found   []*track // those that reached minLaps
+
+	talk, faults *track
+	seesaw       seesaw
+}
+
+func (t *tracker) reset() {
+	clear(t.open)
+	*t = tracker{history: t.history[:0], open: t.open}
+}
+
+// visit takes a call. It returns the laps of the longest loop that the call
+// continues, and whether the call is a repeat that the prompt asked for.
+func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
+	t.talk, t.faults = nil, nil
+	t.history = append(t.history, v)
+	if v.waited {
+		t.waits++
+	}
+	if v.wrote {
+		t.epoch++
+	}
+	if v.reverted != 0 {
+		laps = t.swing(v)
+	}
+	switch {
+	case v.unknown || v.kind == Wait || v.kind == Ask:
+	case v.outcome == Failed:
+		laps = max(laps, t.lap(trackKey{sameError, v.result}, v).count(), t.turn(v))
+	default:
+		repeat := t.lap(trackKey{sameCall, mix(v.args, v.result)}, v)
+		if excused = repeat.laps > 1 && repeat.laps <= requested && v.kind != Read && v.kind != Write; !excused {
+			laps = max(laps, repeat.count(), t.barren(v))
+		} else {
+			repeat.waits++
+		}
+	}
+	t.calls++
+	if v.progress {
+		t.progress++
+	}
+	if t.calls%(8*maxGap) == 0 {
+		t.sweep()
+	}
+	return laps, excused
+}
+
+// barren follows a tool that keeps giving nothing new, whatever it is asked.
+func (t *tracker) barren(v visit) int {
+	key := trackKey{sameNothing, v.group}
+	if v.kind == Search {
+		key.hash = 0 // guessing moves freely between search tools
+	}
+	if v.progress {
+		delete(t.open, key)
+		return 0
+	}
+	return t.lap(key, v).count()
+}
+
+// lap adds the latest visit to the track under key, which starts afresh unless the visit continues it.
+func (t *tracker) lap(key trackKey, v visit) *track {
+	tr := t.open[key]
+	if tr == nil || !t.continues(tr, v) {
+		if t.open == nil {
+			t.open = map[trackKey]*track{}
+		}
+		tr = &track{sameness: key.sameness, firstStep: v.step}
+		t.open[key] = tr
+	} else if t.waits > tr.at.waits && v.step != tr.lastStep {
+		tr.waits++
+	}
+	t.extend(tr, v.step)
+	tr.visits = append(tr.visits, int32(len(t.history)-1))
+	tr.at = t.tally
+	tr.at.calls++
+	if v.progress {
+		tr.at.progress++
+	}
+	return tr
+}
+
+// extend counts one lap a step, since a parallel batch is one attempt.
+func (t *tracker) extend(tr *track, step int32) {
+	if tr.lastStep != step {
+		tr.laps, tr.lastStep = tr.laps+1, step
+	}
+	if tr.laps >= minLaps && !tr.listed {
+		tr.listed, t.found = true, append(t.found, tr)
+	}
+}
+
+// continues reports whether nothing since the track's last lap justifies another.
+func (t *tracker) continues(tr *track, v visit) bool {
+	gap, progress := t.calls-tr.at.calls, t.progress-tr.at.progress
+	switch {
+	case v.step == tr.lastStep:
+		return true
+	case gap > maxGap || t.epoch != tr.at.epoch || v.progress:
+		return false
+	case tr.sameness == sameError:
+		return progress <= 1 || 2*progress < gap
+	case t.waits > tr.at.waits:
+		return false // polling
+	default:
+		return progress == 0 || 2*progress < gap
+	}
+}
+
+// count returns the laps that count against the agent.
+func (tr *track) count() int {
+	patient := patientRetries
+	if tr.sameness == sameFault {
+		patient = patientRequests
+	}
+	switch {
+	case tr.sameness == sameCall:
+		return tr.laps - tr.waits // here, the repeats that were asked for
+	case tr.sameness == sameSwing || tr.sameness == sameSeesaw:
+		return tr.laps/2 + 1 // there and back is one lap
+	case tr.backedOff() && tr.laps <= patient:
+		return 1
+	default:
+		return tr.laps
+	}
+}
+
+func (tr *track) backedOff() bool { return tr.waits > 0 && tr.waits >= tr.laps-2 }
+
+func (t *tracker) sweep() {
+	for key, tr := range t.open {
+		if t.calls-tr.at.calls > maxGap {
+			delete(t.open, key)
+		}
+	}
+}
+
+// reply takes a step without calls.
+func (t *tracker) reply(s *Step) int {
+	if t.faults = nil; t.talk == nil {
+		t.talk = &track{sameness: sameTalk, firstStep: int32(s.Number)}
+	}
+	t.extend(t.talk, int32(s.Number))
+	t.talk.at = t.tally
+	return t.talk.count()
+}
+
+// fault takes a model request that failed.
+func (t *tracker) fault(s *Step) int {
+	tr := t.faults
+	if tr == nil {
+		tr = &track{sameness: sameFault, firstStep: int32(s.Number), fault: strings.Clone(clip(s.Fault)), at: t.tally}
+		t.faults = tr
+	} else if gap := s.Start.Sub(tr.lastTry); !tr.lastTry.IsZero() && !s.Start.IsZero() {
+		if gap >= time.Second/2 && (gap > tr.lastGap*5/4 || gap >= 30*time.Second) {
+			tr.waits++
+		}
+		tr.lastGap = gap
+	}
+	tr.lastTry = s.End()
+	t.extend(tr, int32(s.Number))
+	return tr.count()
+}
