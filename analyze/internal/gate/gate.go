@@ -13,6 +13,7 @@ import (
 type Gate struct {
 	Name string
 	Doc  string // what it counts, as a plural noun phrase
+	Fix  string // what to do when it fires and no loop explains why
 	Unit Unit
 	Exit Exit
 

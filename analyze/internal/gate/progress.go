@@ -17,7 +17,7 @@ func noProgress(*Config) Meter {
 		switch {
 		case s.Progress:
 			idle = 0
-		case !s.Waiting:
+		case s.Stalled:
 			idle++
 		}
 		r.Set(idle)

@@ -1,0 +1,195 @@
+package analyze
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/analyze/internal/trace"
+	"github.com/hindstop/hindstop/classify"
+)
+
+const (
+	curvePoints    = 50
+	listedCommands = 12
+)
+
+// Report returns the run's post-mortem.
+func (r *Run) Report() *Report {
+	rep := &Report{
+		Schema: Schema, File: r.name, Format: r.trace.Format, Model: optional(r.trace.Model), Policy: r.policy.Name,
+		Totals: r.totals(), Tools: r.tools(), Loops: r.loops(), Findings: []Finding{}, Gates: r.gates(), Warnings: r.warnings(),
+	}
+	rep.Spend = r.spendCurve(rep.Totals)
+	rep.Stops, rep.Saved = r.stops()
+	rep.Defences = r.defences(rep)
+	rep.Verdict = rep.verdict()
+	rep.Headline = rep.headline()
+	rep.Why, rep.Fix = rep.reason()
+	safe.Scrub(rep)
+	return rep
+}
+
+// SetOutcome records a grader's verdict on the run, which a stop may have cost.
+func (rep *Report) SetOutcome(outcome Outcome) {
+	rep.Outcome = outcome
+	for i := range rep.Stops {
+		stop := &rep.Stops[i]
+		stop.Lost.Success = outcome == Success && stop.Saved.Steps > 0 && stop.Exit != "success"
+	}
+	rep.Headline = safe.Text(rep.headline())
+}
+
+// Calls returns every call of the run, in order.
+func (r *Run) Calls() []Call {
+	calls := make([]Call, len(r.trace.Calls))
+	for i := range calls {
+		calls[i] = r.call(i)
+	}
+	safe.Scrub(&calls)
+	return calls
+}
+
+func (r *Run) call(index int) Call {
+	c := r.trace.Calls[index]
+	call := Call{
+		Number: int(c.Number), Step: int(c.Step), Line: int(c.Line), ResultLine: optional(int(c.ResultLine)),
+		Agent: optional(r.trace.Step(int(c.Step)).Agent), Tool: c.Tool, Group: c.Group, Kind: c.Kind,
+		Args: c.Args, Outcome: c.Outcome, Result: c.Result, Flagged: c.Flagged, Progress: c.Progress,
+	}
+	if index > 0 {
+		before := r.trace.Calls[index-1]
+		call.Repeats = before.ArgsKey == c.ArgsKey && before.ResultKey == c.ResultKey && before.Outcome == c.Outcome && !c.Progress
+	}
+	return call
+}
+
+func (r *Run) totals() Totals {
+	spend := r.trace.Spend
+	all := r.amount(trace.Amount{CostUSD: spend.CostUSD, Seconds: spend.Seconds})
+	t := Totals{
+		Tasks: len(r.trace.Tasks), Steps: len(r.trace.Steps), ToolCalls: len(r.trace.Calls),
+		CostUSD: all.CostUSD, CostSource: "logged", Seconds: all.Seconds,
+	}
+	for _, c := range r.trace.Calls {
+		t.ToolErrors += one(c.Flagged)
+		t.HiddenFailures += one(c.Hidden())
+	}
+	if spend.Tokens() > 0 {
+		t.InputTokens, t.OutputTokens = &spend.Input, &spend.Output
+		t.CacheReadTokens, t.CacheWriteTokens = &spend.CacheRead, &spend.CacheWrite
+	}
+	if t.CostUSD == nil {
+		t.CostSource = "unknown"
+	} else if spend.Estimated {
+		t.CostSource = "estimated"
+	}
+	if spend.SubAgents != (trace.Amount{}) {
+		t.SubAgents = new(r.amount(spend.SubAgents))
+	}
+	return t
+}
+
+// amount leaves out the units that the log cannot give.
+func (r *Run) amount(a trace.Amount) Amount {
+	out := Amount{Steps: a.Steps, Apportioned: r.trace.Spend.Apportioned}
+	if r.trace.Spend.CostUSD > 0 {
+		out.CostUSD = new(math.Round(a.CostUSD*1e8) / 1e8)
+	}
+	if r.trace.Spend.Tokens() > 0 {
+		out.Tokens = new(int64(math.Round(a.Tokens)))
+	}
+	if r.trace.Timed {
+		out.Seconds = new(math.Round(a.Seconds*1e3) / 1e3)
+	}
+	return out
+}
+
+func (r *Run) spendCurve(totals Totals) SpendCurve {
+	steps := r.trace.Steps
+	points := min(len(steps), curvePoints)
+	curve := SpendCurve{Values: make([]float32, 0, points)}
+	_, curve.Unit = totals.Amount().Best()
+	var spent trace.Amount
+	for i, step := range steps {
+		spent.Add(step.Own)
+		if (i+1)*points/len(steps) > len(curve.Values) {
+			value, _ := r.amount(spent).Best()
+			curve.Values = append(curve.Values, float32(value))
+		}
+	}
+	return curve
+}
+
+func (r *Run) tools() []Tool {
+	tools := countCalls(r.trace.Calls, func(c *trace.Call) string { return c.Tool })
+	shells := map[string][]*trace.Call{}
+	for _, c := range r.trace.Calls {
+		if c.Group != c.Tool {
+			shells[c.Tool] = append(shells[c.Tool], c)
+		}
+	}
+	for i := range tools {
+		if calls := shells[tools[i].Name]; calls != nil {
+			commands := countCalls(calls, func(c *trace.Call) string { return c.Group })
+			tools[i].Commands = slices.Clone(commands[:min(len(commands), listedCommands)])
+		}
+	}
+	return tools
+}
+
+func countCalls(calls []*trace.Call, name func(*trace.Call) string) []Tool {
+	tools, places := []Tool{}, map[string]int{}
+	for _, c := range calls {
+		i, ok := places[name(c)]
+		if !ok {
+			i, places[name(c)] = len(tools), len(tools)
+			tools = append(tools, Tool{Name: name(c)})
+		}
+		t := &tools[i]
+		t.Calls++
+		t.Errors += one(c.Flagged)
+		t.Hidden += one(c.Hidden())
+		t.Empty += one(c.Outcome == classify.Empty)
+		t.Progress += one(c.Progress)
+	}
+	slices.SortStableFunc(tools, func(a, b Tool) int { return cmp.Compare(b.Calls, a.Calls) })
+	return tools
+}
+
+func (r *Run) warnings() []Warning {
+	warnings := []Warning{}
+	for _, p := range r.trace.Problems {
+		w := Warning{Message: p.Message, Count: p.Count, Lines: append([]int{}, p.Lines...)}
+		if len(p.Lines) > 0 {
+			w.Line = new(p.Lines[0])
+		}
+		warnings = append(warnings, w)
+	}
+	return warnings
+}
+
+// optional turns a zero value into nil.
+func optional[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return &v
+}
+
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

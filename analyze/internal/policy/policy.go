@@ -1,0 +1,92 @@
+// Package policy holds what a team decides: each gate's limit and action, and
+// the settings that gates and prices depend on.
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/analyze/internal/price"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// The names of the built-in policies.
+const (
+	DefaultName = "default"
+	StrictName  = "strict"
+)
+
+// A Policy is not changed while logs are read under it.
+type Policy struct {
+	Name  string      // a built-in's name, or the file's
+	Base  string      // the built-in that it extends
+	Rules []gate.Rule // indexed like gate.All
+
+	gate.Config
+	Criteria []string                 // what the task must achieve
+	Prices   map[string]price.Rates   // by model
+	Tools    map[string]classify.Kind // what a team's own tools do
+}
+
+// Default returns the policy that is safe to put in front of real work.
+func Default() *Policy {
+	return builtIn(DefaultName, func(g gate.Gate) gate.Rule { return g.Default })
+}
+
+// Strict returns the handbook's limits, with every gate on stop.
+func Strict() *Policy {
+	return builtIn(StrictName, func(g gate.Gate) gate.Rule { return gate.Rule{Action: gate.Stop, Limit: g.Handbook} })
+}
+
+func builtIn(name string, rule func(gate.Gate) gate.Rule) *Policy {
+	p := &Policy{Name: name, Base: name}
+	for _, g := range gate.All {
+		p.Rules = append(p.Rules, rule(g))
+	}
+	return p
+}
+
+// Set applies settings of the form NAME=LIMIT or NAME=ACTION. A limit alone also means stop.
+func (p *Policy) Set(settings ...string) error {
+	acted := map[int]bool{}
+	for _, setting := range settings {
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return fmt.Errorf("%q is not NAME=LIMIT or NAME=stop|warn|off", setting)
+		}
+		i, err := GateIndex(name)
+		if err != nil {
+			return err
+		}
+		if action, ok := parseAction(value); ok {
+			p.Rules[i].Action, acted[i] = action, true
+			continue
+		}
+		if p.Rules[i].Limit, err = gate.All[i].Unit.Parse(value); err != nil {
+			return fmt.Errorf("gate %s: %w; or an action: stop, warn or off", gate.All[i].Name, err)
+		}
+		if !acted[i] {
+			p.Rules[i].Action = gate.Stop
+		}
+	}
+	return nil
+}
+
+// GateIndex finds a gate by its name as people type it.
+func GateIndex(name string) (int, error) {
+	spelled := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
+	if i := gate.Index(spelled); i >= 0 {
+		return i, nil
+	}
+	names := make([]string, len(gate.All))
+	for i, g := range gate.All {
+		names[i] = g.Name
+	}
+	return 0, fmt.Errorf("unknown gate %q%s", name, Suggest(spelled, names))
+}
+
+func parseAction(text string) (gate.Action, bool) {
+	action := gate.Action(strings.ToLower(strings.TrimSpace(text)))
+	return action, action == gate.Stop || action == gate.Warn || action == gate.Off
+}

@@ -1,0 +1,131 @@
+package trace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/classify"
+)
+
+const (
+	shortExcerpt, longExcerpt = 160, 1000 // bytes
+	keptFailingCases          = 10
+)
+
+// A clerk writes the records of steps and calls, which share no memory with the log's lines.
+type clerk struct {
+	size  int
+	names map[string]string
+}
+
+func newClerk(detailed bool) clerk {
+	if detailed {
+		return clerk{longExcerpt, map[string]string{}}
+	}
+	return clerk{shortExcerpt, map[string]string{}}
+}
+
+// name returns one shared copy of a string that recurs.
+func (k *clerk) name(text string) string {
+	kept, ok := k.names[text]
+	if !ok {
+		kept = safe.Cut(text, longExcerpt)
+		k.names[kept] = kept
+	}
+	return kept
+}
+
+func (k *clerk) record(r *Run, a *classify.Assessment) *Step {
+	s := a.Step
+	step := &Step{
+		Line: s.Line, Agent: k.name(s.Agent), FirstCall: len(r.Calls), Next: len(r.Calls) + len(a.Calls),
+		Say: safe.Cut(strings.TrimSpace(s.Text), k.size), Fault: safe.Cut(s.Fault, k.size),
+		Progress: a.Progress, Interrupted: s.Interrupted,
+	}
+	if s.ID != "" {
+		step.Print = xxh3.HashString(s.ID)
+	}
+	for i := range a.Calls {
+		r.Calls = append(r.Calls, k.call(&a.Calls[i], s.Number))
+	}
+	r.Steps = append(r.Steps, step)
+	return step
+}
+
+func (k *clerk) call(j *classify.Judgement, step int) *Call {
+	c := j.Call
+	record := &Call{
+		Number: int32(c.Number), Step: int32(step), Line: int32(c.Line), ResultLine: int32(c.Result.Line),
+		ArgsKey: j.ArgsKey, ResultKey: j.ResultKey,
+		Tool: k.name(c.Tool), Group: k.name(j.Group), Kind: j.Kind, Outcome: j.Outcome,
+		Args: k.arguments(c), Result: safe.Cut(cmp.Or(j.Error, strings.TrimSpace(c.Result.Text)), k.size),
+		Flagged: c.Result.Flagged, Denied: c.Result.State == classify.Denied, Progress: j.Progress,
+	}
+	for _, change := range j.Changes {
+		change.Path, change.Edits = k.name(change.Path), nil
+		record.Changes = append(record.Changes, change)
+	}
+	for _, todo := range c.Todos {
+		record.Todos = append(record.Todos, classify.Todo{Text: k.name(todo.Text), State: todo.State})
+	}
+	if j.Tests != nil {
+		tests := *j.Tests
+		tests.Suite, tests.Passing = k.name(tests.Suite), nil
+		tests.Failing = slices.Clone(tests.Failing[:min(len(tests.Failing), keptFailingCases)])
+		for i, name := range tests.Failing {
+			tests.Failing[i] = k.name(name)
+		}
+		record.Tests = &tests
+	}
+	return record
+}
+
+// answer completes the record of a call whose result came too late to be judged.
+func (k *clerk) answer(c *Call, result classify.Result) {
+	c.Outcome, c.Flagged, c.ResultLine = classify.Answered, result.Flagged, int32(result.Line)
+	c.Result = safe.Cut(strings.TrimSpace(result.Text), k.size)
+	if result.Flagged {
+		c.Outcome = classify.Failed
+	}
+}
+
+// arguments shows what a call asked, the telling part first.
+func (k *clerk) arguments(c *classify.Call) string {
+	switch {
+	case c.Command != "":
+		return safe.Cut(strings.TrimSpace(c.Command), k.size)
+	case len(c.Edits) > 0:
+		return k.edit(c.Edits[0])
+	case len(c.Args) == 1:
+		return safe.Cut(c.Args[0].Value, k.size)
+	}
+	var text strings.Builder
+	if c.Kind == classify.Read {
+		text.WriteString(c.Path)
+	}
+	for _, arg := range c.Args {
+		if text.Len() <= k.size && (c.Kind != classify.Read || arg.Value != c.Path) {
+			text.WriteString(" " + arg.Name + "=" + arg.Value[:min(len(arg.Value), k.size)])
+		}
+	}
+	return safe.Cut(strings.TrimSpace(text.String()), k.size)
+}
+
+func (k *clerk) edit(e classify.Edit) string {
+	if e.Op != classify.Replace {
+		return safe.Cut(strings.TrimSpace(e.Path+" "+safe.Cut(e.Old, k.size)+" "+safe.Cut(e.New, k.size)), k.size)
+	}
+	// Start at the first line that differs.
+	same := 0
+	for i := 0; i < min(len(e.Old), len(e.New)) && e.Old[i] == e.New[i]; i++ {
+		if e.Old[i] == '\n' && i+1 < max(len(e.Old), len(e.New)) {
+			same = i + 1
+		}
+	}
+	side := func(text string) string { return safe.Cut(strings.TrimSpace(text[same:]), k.size/2-10) }
+	return e.Path + ": " + side(e.Old) + " → " + side(e.New)
+}

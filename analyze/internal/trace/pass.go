@@ -1,0 +1,162 @@
+package trace
+
+import (
+	"io"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/analyze/internal/policy"
+	"github.com/hindstop/hindstop/analyze/internal/price"
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/classify"
+)
+
+const (
+	// nudgeWindow is how soon the same prompt must come again to be a machine's.
+	nudgeWindow = 20 * time.Second
+	// maxPrompt is how much of a prompt the gates see, and keptPrompt how much outlives its task.
+	maxPrompt, keptPrompt = 32 << 10, 4 << 10
+)
+
+// Options say how to read a log.
+type Options struct {
+	Format   string // empty to go by the content
+	Policy   *policy.Policy
+	Detailed bool // keep long excerpts
+}
+
+// Read makes the pass.
+func Read(input io.Reader, o Options) (*Run, error) {
+	p := &pass{
+		run: &Run{}, policy: o.Policy, bank: gate.NewBank(&o.Policy.Config),
+		till: till{prices: price.NewTable(o.Policy.Prices)}, clerk: newClerk(o.Detailed),
+	}
+	summary, err := eventlog.Read(input, o.Format, p)
+	if err != nil {
+		return nil, err
+	}
+	p.endTask()
+	p.run.Summary = *summary
+	if p.clock.setBack.Count > 0 {
+		p.run.Problems = append(p.run.Problems, p.clock.setBack)
+	}
+	p.till.settle(p.run)
+	return p.run, nil
+}
+
+// A pass is the sink of one read.
+type pass struct {
+	run    *Run
+	policy *policy.Policy
+	judge  classify.Judge
+	bank   *gate.Bank
+	till   till
+	clock  clock
+	clerk  clerk
+
+	dir        string
+	task       *Task // nil between a prompt and its first step
+	prompt     string
+	promptLine int
+	promptKey  uint64
+}
+
+func (p *pass) Notice(n eventlog.Notice) {
+	p.till.overhead(n)
+	switch n.Kind {
+	case eventlog.Prompt:
+		p.takePrompt(n)
+	case eventlog.Nudge:
+		p.takeNudge(n)
+	case eventlog.Workdir:
+		p.dir = strings.Clone(n.Text)
+		p.judge.SetDir(n.Text)
+	case eventlog.Compaction:
+		p.judge.Compact()
+	case eventlog.Interrupt, eventlog.Finished, eventlog.Capped, eventlog.Crashed:
+		if p.task != nil {
+			p.task.End = &eventlog.Notice{Kind: n.Kind, Line: n.Line, Text: safe.Cut(n.Text, p.clerk.size)}
+		}
+	}
+}
+
+func (p *pass) takePrompt(n eventlog.Notice) {
+	key := xxh3.HashString(strings.TrimSpace(n.Text))
+	if p.task != nil && key == p.promptKey && p.clock.within(n.Time, nudgeWindow) {
+		p.takeNudge(n)
+		return
+	}
+	if p.task != nil || p.promptLine == 0 {
+		p.endTask()
+		p.prompt, p.promptLine = "", n.Line
+	} else {
+		p.prompt += "\n"
+	}
+	p.prompt, p.promptKey = safe.Cut(p.prompt+n.Text, maxPrompt), key
+	p.clock.restart(n.Time)
+}
+
+func (p *pass) takeNudge(n eventlog.Notice) {
+	p.judge.Nudge(n.Text)
+	p.clock.skipTo(n.Time)
+}
+
+func (p *pass) startTask(first *classify.Step) {
+	p.task = &Task{
+		Task: gate.Task{Number: len(p.run.Tasks) + 1, Prompt: p.prompt, Dir: p.dir},
+		Line: max(p.promptLine, 1), FirstStep: first.Number,
+	}
+	p.run.Tasks = append(p.run.Tasks, p.task)
+	p.judge.StartTask(p.prompt)
+}
+
+func (p *pass) endTask() {
+	if p.task == nil {
+		return
+	}
+	laps := 0
+	if rule := p.policy.Rules[gate.Index("loop")]; rule.Action != gate.Off {
+		laps = int(rule.Limit) // a firing always has its loop to show
+	}
+	p.task.Loops = p.judge.Loops(laps)
+	p.task.Prompt = safe.Cut(p.task.Prompt, keptPrompt)
+	p.till.pending = Amount{} // spent between tasks: in the totals, and nobody's saving
+	p.task = nil
+}
+
+func (p *pass) Step(s *classify.Step) {
+	if p.task == nil {
+		p.startTask(s)
+	}
+	for _, c := range s.Calls {
+		if kind, ok := p.policy.Tools[c.Tool]; ok {
+			c.Kind = kind
+		}
+	}
+	assessment := p.judge.Step(s)
+	record := p.clerk.record(p.run, assessment)
+	record.Own = p.till.charge(s)
+	record.Own.Seconds = p.clock.advance(assessment).Seconds()
+	timed := !s.End().IsZero()
+	p.run.Timed = p.run.Timed || timed
+
+	p.task.LastStep, p.task.End = s.Number, nil
+	p.task.Curves = p.bank.Add(&gate.Step{
+		Assessment: assessment, Task: &p.task.Task,
+		Tokens: int64(record.Own.Tokens), CostUSD: record.Own.CostUSD, Timed: timed, Elapsed: p.clock.elapsed,
+	})
+}
+
+func (p *pass) Late(number int, result classify.Result) {
+	// A number is never above its call's place, and a late call is a recent one.
+	for i := len(p.run.Calls) - 1; i >= number-1; i-- {
+		if c := p.run.Calls[i]; int(c.Number) == number && c.Outcome == classify.Unanswered {
+			p.clerk.answer(c, result)
+			return
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package trace
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/price"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// An Amount is spend in every unit. [Run] says which of them the log can give.
+type Amount struct {
+	CostUSD, Tokens, Seconds float64
+	Steps                    int
+}
+
+// Add adds b to a.
+func (a *Amount) Add(b Amount) {
+	a.CostUSD += b.CostUSD
+	a.Tokens += b.Tokens
+	a.Seconds += b.Seconds
+	a.Steps += b.Steps
+}
+
+// Spend is what a whole run consumed. A cost or token count of 0 is unknown.
+type Spend struct {
+	classify.Usage
+	Seconds     float64
+	Estimated   bool // some of the cost comes from the price table
+	Apportioned bool // the steps' spend is a share of the run's total
+	SubAgents   Amount
+}
+
+// A till adds up usage and prices it.
+type till struct {
+	prices *price.Table
+	Spend
+	at       time.Time // of the latest step, for dated prices
+	model    string
+	pending  Amount // side requests since the latest step
+	unpriced []string
+	metered  int // steps that state their tokens
+}
+
+func (t *till) overhead(n eventlog.Notice) {
+	if n.Usage.Tokens() > 0 || n.Usage.CostUSD > 0 {
+		t.pending.Add(t.ring(n.Usage, n.Agent))
+	}
+}
+
+func (t *till) charge(s *classify.Step) Amount {
+	if end := s.End(); !end.IsZero() {
+		t.at = end
+	}
+	if s.Usage.Model != "" && s.Usage.Model != t.model {
+		t.model = strings.Clone(s.Usage.Model)
+	}
+	if s.Usage.Tokens() > 0 {
+		t.metered++
+	}
+	own := t.ring(s.Usage, s.Agent)
+	own.Add(t.pending)
+	own.Steps, t.pending = 1, Amount{}
+	if s.Agent != "" {
+		t.SubAgents.Steps++
+	}
+	return own
+}
+
+func (t *till) ring(u classify.Usage, agent string) Amount {
+	u.CostUSD = t.cost(u, t.prices.Request)
+	t.Add(u)
+	spent := Amount{CostUSD: u.CostUSD, Tokens: float64(u.Tokens())}
+	if agent != "" {
+		t.SubAgents.Add(spent)
+	}
+	return spent
+}
+
+// cost is the log's own figure, else an estimate, else 0 for unknown.
+func (t *till) cost(u classify.Usage, estimate func(classify.Usage, time.Time) (float64, bool)) float64 {
+	if u.CostUSD > 0 || u.Tokens() == 0 {
+		return u.CostUSD
+	}
+	u.Model = cmp.Or(u.Model, t.model)
+	usd, ok := estimate(u, t.at)
+	if t.Estimated = t.Estimated || ok; !ok && len(t.unpriced) < 5 && !slices.Contains(t.unpriced, u.Model) {
+		t.unpriced = append(t.unpriced, strings.Clone(u.Model))
+	}
+	return usd
+}
+
+// settle squares the steps' spend with the totals that the log states, and adds up what follows each step.
+func (t *till) settle(r *Run) {
+	if len(r.Stated) > 0 {
+		t.reconcile(r)
+	}
+	if t.CostUSD > 0 && len(t.unpriced) > 0 {
+		r.Problems = append(r.Problems, eventlog.Problem{Count: 1, Message: fmt.Sprintf(
+			"the cost leaves out the tokens of %q, which has no price; add one to the policy file", strings.Join(t.unpriced, ", "))})
+	}
+	for _, task := range r.Tasks {
+		var rest Amount
+		for n := task.LastStep; n >= task.FirstStep; n-- {
+			r.Step(n).Rest = rest
+			rest.Add(r.Step(n).Own)
+		}
+		t.Seconds += rest.Seconds
+	}
+	r.Spend = t.Spend
+}
+
+// reconcile believes the stated totals. Steps that state their own spend are
+// never scaled up, because the rest may have been spent at any time.
+func (t *till) reconcile(r *Run) {
+	summed, summedIsLogged := t.Usage, t.CostUSD > 0 && !t.Estimated
+	var stated classify.Usage
+	for _, u := range r.Stated {
+		stated.Add(u)
+	}
+	switch {
+	case stated.CostUSD > 0:
+		t.Estimated, t.unpriced = false, nil
+	case summed.CostUSD > 0 && (summedIsLogged || stated.Tokens() <= summed.Tokens()):
+		stated.CostUSD = summed.CostUSD
+	default:
+		t.model, t.unpriced = cmp.Or(t.model, r.Model), nil
+		for _, u := range r.Stated {
+			stated.CostUSD += t.cost(u, t.prices.Total)
+		}
+		stated.CostUSD = max(stated.CostUSD, summed.CostUSD)
+	}
+	if stated.Tokens() == 0 {
+		t.CostUSD = stated.CostUSD
+	} else {
+		t.Usage = stated
+	}
+
+	tokens, perStep := float64(t.Tokens()), 2*t.metered >= len(r.Steps) && t.metered > 0
+	covered := min(1, float64(summed.Tokens())/max(tokens, 1))
+	share := func(spent *Amount) {
+		weight := float64(spent.Steps) / float64(max(len(r.Steps), 1))
+		if perStep {
+			weight = covered * spent.Tokens / float64(summed.Tokens())
+		}
+		spent.Tokens = tokens * weight
+		switch {
+		case summedIsLogged || perStep && t.Estimated:
+			spent.CostUSD *= min(1, t.CostUSD/max(summed.CostUSD, 1e-12))
+		case perStep && summed.CostUSD > 0:
+			spent.CostUSD *= covered * t.CostUSD / summed.CostUSD
+		default:
+			spent.CostUSD = t.CostUSD * weight
+		}
+	}
+	for _, step := range r.Steps {
+		share(&step.Own)
+	}
+	share(&t.SubAgents)
+	t.Apportioned = !perStep && tokens > 0 || !summedIsLogged && t.CostUSD > 0 && (!perStep || !t.Estimated)
+}

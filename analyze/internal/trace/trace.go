@@ -1,0 +1,90 @@
+// Package trace makes the one pass over a log, and keeps a small record of
+// each task, step and call: hashes, counts and excerpts, never whole results.
+// Its text is raw log text, which is made safe when a report is built.
+package trace
+
+import (
+	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// A Run is the record of one log.
+type Run struct {
+	eventlog.Summary
+	Tasks []*Task
+	Steps []*Step // step n is Steps[n-1]
+	Calls []*Call // in order; nested calls share a Number, so use the index
+	Spend Spend
+	Timed bool
+}
+
+// A Task runs from one prompt to the next.
+type Task struct {
+	gate.Task
+	Line                int // of the prompt
+	FirstStep, LastStep int
+	Curves              []gate.Curve // indexed like gate.All
+	Loops               []classify.Loop
+
+	// End is the log's last word on the task: an Interrupt, Finished, Capped or Crashed notice; else nil.
+	End *eventlog.Notice
+}
+
+// A Step is the record of one model response.
+type Step struct {
+	Line            int
+	Agent           string
+	FirstCall, Next int    // its calls are Run.Calls[FirstCall:Next]
+	Print           uint64 // equal in every copy of the response; 0 if unknown
+	Say, Fault      string
+
+	Progress, Interrupted bool
+
+	Own  Amount // with the side requests made just before it
+	Rest Amount // spent after it, until the end of its task
+}
+
+// A Call is the record of one tool call.
+type Call struct {
+	Number, Step       int32
+	Line, ResultLine   int32
+	ArgsKey, ResultKey uint64
+
+	Tool, Group string
+	Kind        classify.Kind
+	Outcome     classify.Outcome
+	Args        string
+	Result      string // for a failure, the line that names it
+
+	Flagged, Denied, Progress bool
+
+	Changes []classify.Change // without their edits
+	Tests   *classify.TestRun // without the passing cases, and with the first few failing ones
+	Todos   []classify.Todo
+}
+
+// Hidden reports whether the call failed although the log did not flag it.
+func (c *Call) Hidden() bool { return c.Outcome == classify.Failed && !c.Flagged }
+
+// Step returns step n.
+func (r *Run) Step(n int) *Step { return r.Steps[n-1] }
+
+// CallsIn returns the calls of steps first to last.
+func (r *Run) CallsIn(first, last int) []*Call {
+	if first > last {
+		return nil
+	}
+	return r.Calls[r.Step(first).FirstCall:r.Step(last).Next]
+}
+
+// CallAt returns the call that a curve's point names, else the last call of its step, else nil.
+func (r *Run) CallAt(p gate.Point) *Call {
+	var found *Call
+	for _, found = range r.CallsIn(int(p.Step), int(p.Step)) {
+		if found.Number == p.Call {
+			break
+		}
+	}
+	return found
+}

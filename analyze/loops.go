@@ -1,0 +1,123 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hindstop/hindstop/analyze/internal/trace"
+	"github.com/hindstop/hindstop/classify"
+)
+
+const (
+	leadingSamples = 3
+	roundSamples   = 7
+)
+
+func (r *Run) loops() []Loop {
+	loops := []Loop{}
+	for _, task := range r.trace.Tasks {
+		for _, found := range task.Loops {
+			loops = append(loops, r.loop(task, found))
+		}
+	}
+	slices.SortStableFunc(loops, func(a, b Loop) int {
+		costA, _ := a.Cost.Best()
+		costB, _ := b.Cost.Best()
+		return cmp.Or(cmp.Compare(costB, costA), cmp.Compare(b.Cost.Steps, a.Cost.Steps), cmp.Compare(a.FirstStep, b.FirstStep))
+	})
+	return loops
+}
+
+func (r *Run) loop(task *trace.Task, found classify.Loop) Loop {
+	first, last := r.trace.Step(found.FirstStep), r.trace.Step(found.LastStep)
+	l := Loop{
+		Cause: found.Cause, Arguments: found.Arguments, Task: task.Number, Agent: optional(found.Agent),
+		FirstStep: found.FirstStep, LastStep: found.LastStep, FirstLine: first.Line, LastLine: last.Line,
+		Laps: found.Laps, Calls: len(found.Calls), Escaped: found.Escaped, Cost: r.amount(r.loopCost(found)), Samples: []Call{},
+	}
+	if found.Cause == classify.TransientError {
+		l.Backoff = &found.Backoff
+	}
+	before := first.FirstCall - 1
+	if len(found.Calls) == 0 {
+		l.Quote = optional(cmp.Or(last.Fault, last.Say))
+	} else {
+		r.addCallEvidence(&l, found)
+		before = found.Calls[0] - 1
+	}
+	if before >= r.trace.Step(task.FirstStep).FirstCall {
+		l.Trigger = new(r.call(before))
+	}
+	r.advise(&l, found)
+	return l
+}
+
+func (r *Run) addCallEvidence(l *Loop, found classify.Loop) {
+	calls := r.trace.Calls
+	first, last := calls[found.Calls[0]], calls[found.Calls[len(found.Calls)-1]]
+	l.FirstCall, l.LastCall = new(int(first.Number)), new(int(last.Number))
+	l.FirstLine, l.LastLine = int(first.Line), int(last.Line)
+	l.Tool = new(r.groupsOf(found.Lead)[0])
+	for _, i := range found.Calls {
+		l.Empty += one(calls[i].Outcome == classify.Empty)
+		l.Failures += one(calls[i].Outcome == classify.Failed)
+		l.Flagged += one(calls[i].Flagged)
+	}
+	for _, i := range r.samples(found) {
+		l.Samples = append(l.Samples, r.call(i))
+	}
+}
+
+// samples picks the calls that show how the arguments moved.
+func (r *Run) samples(found classify.Loop) []int {
+	switch {
+	case found.Cause == classify.PromptConflict:
+		return r.round(found.Calls[slices.Index(found.Calls, found.Lead[0]):])
+	case found.Arguments == classify.Frozen:
+		return r.round(found.Calls)
+	case len(found.Lead) > leadingSamples+1:
+		return append(slices.Clone(found.Lead[:leadingSamples]), found.Lead[len(found.Lead)-1])
+	default:
+		return found.Lead
+	}
+}
+
+// round returns the first few different calls.
+func (r *Run) round(indexes []int) []int {
+	var round []int
+	for _, i := range indexes {
+		c := r.trace.Calls[i]
+		if len(round) < roundSamples && !slices.ContainsFunc(round, func(j int) bool {
+			return r.trace.Calls[j].ArgsKey == c.ArgsKey && r.trace.Calls[j].ResultKey == c.ResultKey
+		}) {
+			round = append(round, i)
+		}
+	}
+	return round
+}
+
+// groupsOf names the tools or commands of some calls, the most frequent first.
+func (r *Run) groupsOf(indexes []int) []string {
+	calls := make([]*trace.Call, len(indexes))
+	for n, i := range indexes {
+		calls[n] = r.trace.Calls[i]
+	}
+	var names []string
+	for _, t := range countCalls(calls, func(c *trace.Call) string { return c.Group }) {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// loopCost leaves out the steps in between that made progress, and other agents' steps.
+func (r *Run) loopCost(found classify.Loop) trace.Amount {
+	var cost trace.Amount
+	for _, step := range r.trace.Steps[found.FirstStep-1 : found.LastStep] {
+		next, _ := slices.BinarySearch(found.Calls, step.FirstCall)
+		repeats := next < len(found.Calls) && found.Calls[next] < step.Next
+		if step.Agent == found.Agent && (repeats || !step.Progress) {
+			cost.Add(step.Own)
+		}
+	}
+	return cost
+}

@@ -1,0 +1,115 @@
+package analyze
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/analyze/internal/trace"
+	"github.com/hindstop/hindstop/classify"
+)
+
+const listedLostFiles = 5
+
+func (r *Run) gates() []Gate {
+	gates := make([]Gate, len(gate.All))
+	for i := range gates {
+		gates[i] = r.replay(i)
+	}
+	return gates
+}
+
+func (r *Run) replay(index int) Gate {
+	spec, rule := gate.All[index], r.policy.Rules[index]
+	g := Gate{
+		Name: spec.Name, Counts: spec.Doc, Unit: Unit(spec.Unit),
+		Action: Action(rule.Action), Limit: optional(rule.Limit), State: NoData,
+	}
+	var saved trace.Amount
+	peak := 0.0
+	for _, task := range r.trace.Tasks {
+		curve := task.Curves[index]
+		if peak = max(peak, curve.Peak()); curve.HasData && g.State == NoData {
+			g.State = Quiet
+		}
+		if near, ok := curve.Reach(gate.WarnShare * rule.Limit); ok && spec.Budget && g.NearStep == nil {
+			g.NearStep = new(int(near.Step))
+		}
+		f, ok := task.Fire(index, rule.Limit)
+		if !ok {
+			continue
+		}
+		saved.Add(r.trace.Saving(f))
+		if g.State != Fired {
+			call, line := r.place(f.Point)
+			g.State, g.Step, g.Call, g.Line, g.Detail = Fired, new(int(f.Step)), call, &line, optional(f.Detail)
+		}
+	}
+	if g.State != NoData {
+		g.Peak = new(math.Round(peak*1e8) / 1e8)
+	}
+	if g.State == Fired {
+		g.Saved = new(r.amount(saved))
+	}
+	return g
+}
+
+// place returns the call, if there is one, and the log line of a curve's point.
+func (r *Run) place(p gate.Point) (call *int, line int) {
+	if c := r.trace.CallAt(p); c != nil {
+		return new(int(c.Number)), int(c.Line)
+	}
+	return nil, r.trace.Step(int(p.Step)).Line
+}
+
+func (r *Run) stops() ([]Stop, Amount) {
+	stops := []Stop{}
+	var total trace.Amount
+	for _, task := range r.trace.Tasks {
+		firings := task.Stop(r.policy.Rules)
+		if firings == nil {
+			continue
+		}
+		first := firings[0]
+		stop := Stop{Exit: string(gate.All[first.Gate].Exit), Task: task.Number, Step: int(first.Step)}
+		stop.Call, stop.Line = r.place(first.Point)
+		saved := r.trace.Saving(first)
+		for _, f := range firings {
+			stop.Gates = append(stop.Gates, gate.All[f.Gate].Name)
+			if r.policy.Rules[f.Gate].Action == gate.Stop {
+				saved.Seconds = max(saved.Seconds, r.trace.Saving(f).Seconds)
+			}
+		}
+		stop.Saved, stop.Lost = r.amount(saved), r.lost(task, stop.Step)
+		stops = append(stops, stop)
+		total.Add(saved)
+	}
+	return stops, r.amount(total)
+}
+
+func (r *Run) lost(task *trace.Task, stop int) Lost {
+	lost := Lost{Files: []string{}}
+	for _, step := range r.trace.Steps[stop:task.LastStep] {
+		lost.ProgressSteps += one(step.Progress)
+	}
+	failing := map[string]bool{}
+	for _, c := range r.trace.CallsIn(task.FirstStep, task.LastStep) {
+		after := int(c.Step) > stop
+		if c.Kind == classify.Test && c.Outcome != classify.Unanswered && c.Outcome != classify.NotRun {
+			if after && failing[c.Group] && c.Outcome != classify.Failed && lost.GreenCall == nil {
+				lost.GreenCall = new(int(c.Number))
+			}
+			failing[c.Group] = c.Outcome == classify.Failed
+		}
+		wrote := false
+		for _, change := range c.Changes {
+			if after && change.Effect == classify.NewState {
+				if wrote = true; len(lost.Files) < listedLostFiles && !slices.Contains(lost.Files, change.Path) {
+					lost.Files = append(lost.Files, change.Path)
+				}
+			}
+		}
+		lost.Writes += one(wrote)
+	}
+	return lost
+}

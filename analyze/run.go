@@ -1,0 +1,50 @@
+package analyze
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/policy"
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/analyze/internal/trace"
+)
+
+// ErrNotALog is wrapped by the error for input that is in no known format.
+var ErrNotALog = eventlog.ErrNotALog
+
+// Options say how to read a log. The zero value is ready to use.
+type Options struct {
+	Name     string  // what reports and errors call the log
+	Format   string  // one of [Formats]; empty to go by the content
+	Policy   *Policy // nil for the default policy
+	Detailed bool    // keep longer excerpts of arguments and results, at the cost of memory
+}
+
+// A Run is a log that has been read under a policy.
+type Run struct {
+	name   string
+	policy *policy.Policy
+	trace  *trace.Run
+}
+
+// Read reads a log, which may be compressed with gzip or zstd. A damaged line
+// is skipped and listed in the report's warnings; it is not an error.
+func Read(log io.Reader, o Options) (*Run, error) {
+	p := o.Policy.settings()
+	t, err := trace.Read(log, trace.Options{Format: o.Format, Policy: p, Detailed: o.Detailed})
+	if err != nil {
+		if o.Name != "" {
+			err = fmt.Errorf("%s: %w", o.Name, err)
+		}
+		return nil, err
+	}
+	return &Run{name: o.Name, policy: p, trace: t}, nil
+}
+
+// Formats lists the log formats that [Read] knows.
+func Formats() []string { return eventlog.FormatNames() }
+
+// SafeText makes untrusted text safe to show, as reports do with what they
+// quote: it removes control sequences, defuses CI commands and masks secrets.
+func SafeText(text string) string { return safe.Text(text) }

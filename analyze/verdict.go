@@ -1,0 +1,132 @@
+package analyze
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+)
+
+// Warns reports whether the gate fired, or came near its budget, and is not off.
+func (g Gate) Warns() bool { return g.Action != ActionOff && (g.State == Fired || g.NearStep != nil) }
+
+// Any reports whether the stop would have lost more than looking around.
+func (l Lost) Any() bool { return l.Writes > 0 || l.GreenCall != nil || l.Success }
+
+func (rep *Report) verdict() Verdict {
+	switch {
+	case len(rep.Stops) > 0:
+		return Stopped
+	case len(rep.Loops) > 0 || len(rep.Findings) > 0 || slices.ContainsFunc(rep.Gates, Gate.Warns):
+		return Warned
+	default:
+		return Healthy
+	}
+}
+
+func (rep *Report) headline() string {
+	switch {
+	case rep.Totals.Steps == 0:
+		return "The log holds no model response, so there is nothing to judge."
+	case rep.Verdict == Stopped:
+		return rep.stopHeadline()
+	case rep.Verdict == Warned:
+		return "Nothing would have stopped this run, but look at " + strings.Join(rep.concerns(), ", and ") + "."
+	default:
+		return "Healthy: no loop, and no gate would have stopped this run."
+	}
+}
+
+func (rep *Report) stopHeadline() string {
+	stop := rep.Stops[0]
+	where := fmt.Sprintf("at step %d", stop.Step)
+	if stop.Call != nil {
+		where = fmt.Sprintf("at call %d", *stop.Call)
+	}
+	if len(rep.Stops) > 1 {
+		where = fmt.Sprintf("%d of %d tasks, the first %s", len(rep.Stops), rep.Totals.Tasks, where)
+	}
+	value, unit := rep.Saved.Best()
+	share := unit.Format(value) + " of " + rep.Totals.Amount().String()
+	if rep.Saved.Apportioned || rep.Totals.CostSource == "estimated" {
+		share = "about " + share
+	}
+	switch {
+	case rep.Saved.Steps == 0:
+		return fmt.Sprintf("The policy stops %s (%s), where the work ended anyway.", itOr(where), strings.Join(stop.Gates, ", "))
+	case slices.ContainsFunc(rep.Stops, func(s Stop) bool { return s.Lost.Success }):
+		return fmt.Sprintf("The policy stops %s and saves %s, but the run went on to succeed.", itOr(where), share)
+	case slices.ContainsFunc(rep.Stops, func(s Stop) bool { return s.Lost.Any() }):
+		return fmt.Sprintf("The policy stops %s and saves %s, but loses later work.", itOr(where), share)
+	default:
+		return fmt.Sprintf("Should have stopped %s: %s was avoidable.", where, share)
+	}
+}
+
+func itOr(where string) string {
+	if strings.HasPrefix(where, "at ") {
+		return "this run " + where
+	}
+	return where + ","
+}
+
+func (rep *Report) concerns() []string {
+	var concerns, gates, kinds []string
+	if n := len(rep.Loops); n == 1 {
+		concerns = append(concerns, "a loop that cost "+rep.Loops[0].Cost.String())
+	} else if n > 1 {
+		concerns = append(concerns, plural(n, "loop"))
+	}
+	for _, f := range rep.Findings {
+		if !slices.Contains(kinds, f.Kind) {
+			kinds = append(kinds, f.Kind)
+		}
+	}
+	for _, g := range rep.Gates {
+		if g.Warns() {
+			gates = append(gates, g.Name)
+		}
+	}
+	if kinds != nil {
+		concerns = append(concerns, "what it did ("+strings.Join(kinds, ", ")+")")
+	}
+	if gates != nil {
+		concerns = append(concerns, plural(len(gates), "warning")+" ("+strings.Join(gates, ", ")+")")
+	}
+	return concerns
+}
+
+// reason picks what best explains the verdict: the loop at the stop, else the
+// gate that stops the run, else the costliest loop, else the first warning.
+func (rep *Report) reason() (why string, fix []string) {
+	ofLoop := func(l Loop) (string, []string) {
+		return string(l.Cause) + ". " + l.Summary, slices.Clone(l.Fix)
+	}
+	for _, l := range rep.Loops {
+		if len(rep.Stops) == 0 || slices.ContainsFunc(rep.Stops, func(s Stop) bool {
+			return s.Task == l.Task && s.Exit == "failure" && s.Step <= l.LastStep
+		}) {
+			return ofLoop(l)
+		}
+	}
+	i := slices.IndexFunc(rep.Gates, func(g Gate) bool {
+		return len(rep.Stops) == 0 && g.Warns() || len(rep.Stops) > 0 && g.Name == rep.Stops[0].Gates[0]
+	})
+	if i < 0 {
+		return "", []string{}
+	}
+	return rep.Gates[i].reason(), []string{gate.All[i].Fix}
+}
+
+func (g Gate) reason() string {
+	if g.State != Fired {
+		return fmt.Sprintf("%s. It reached %s, which is over 80%% of its limit of %s.", g.Name, g.Unit.Format(*g.Peak), g.Unit.Format(*g.Limit))
+	}
+	why := fmt.Sprintf("%s, at step %d (line %d). It counts %s: the limit is %s, and the run reached %s.",
+		g.Name, *g.Step, *g.Line, g.Counts, g.Unit.Format(*g.Limit), g.Unit.Format(*g.Peak))
+	if g.Detail != nil {
+		why += " It fired on: " + *g.Detail
+	}
+	return why
+}
