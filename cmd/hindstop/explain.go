@@ -1,0 +1,59 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"github.com/hindstop/hindstop/analyze"
+	"github.com/hindstop/hindstop/cmd/hindstop/internal/render"
+)
+
+func explainCommand() command {
+	return command{
+		name: "explain", operands: "LOG", summary: "post-mortem of one run (the default command)",
+		about: `Say what repeated in a run, why, when it should have stopped, what that would
+have saved, and what to change. LOG may be compressed with gzip or zstd, and -
+is standard input. The exit status is 0 whatever is found.`,
+		examples: []string{
+			"hindstop run.jsonl",
+			"hindstop explain run.jsonl --policy strict --all",
+			"hindstop explain run.jsonl --gate loop=4 --gate 'cost=$5'",
+			"cat run.jsonl | hindstop explain - --format json",
+		},
+		define: func(flags *pflag.FlagSet) action {
+			f := defineExplainFlags(flags)
+			return func(c console, operands []string) error {
+				if err := f.output.check(operands); err != nil {
+					return err
+				}
+				_, report, err := f.read.readOne(c, operands, false)
+				if err != nil {
+					return err
+				}
+				return f.write(c, report)
+			}
+		},
+	}
+}
+
+type explainFlags struct {
+	output *outputFlags
+	read   *readFlags
+	all    bool
+}
+
+func defineExplainFlags(flags *pflag.FlagSet) *explainFlags {
+	f := &explainFlags{output: defineOutputFlags(flags, "text", "json"), read: defineReadFlags(flags)}
+	flags.BoolVar(&f.all, "all", false, "fold nothing: show every gate, loop and tool")
+	return f
+}
+
+func (f *explainFlags) write(c console, report *analyze.Report) error {
+	return f.output.write(c, func(w io.Writer, theme render.Theme) error {
+		if f.output.format == "json" {
+			return render.JSON(w, report)
+		}
+		return render.ExplainText(w, report, theme, f.all)
+	})
+}

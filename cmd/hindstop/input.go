@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/hindstop/hindstop/analyze"
+)
+
+// readFlags say how logs are read.
+type readFlags struct {
+	policy *policyFlags
+	format string
+}
+
+func defineReadFlags(flags *pflag.FlagSet) *readFlags {
+	f := &readFlags{policy: definePolicyFlags(flags)}
+	flags.StringVar(&f.format, "input-format", "",
+		"read logs as this `FORMAT`, not by their content: "+strings.Join(analyze.Formats(), ", "))
+	return f
+}
+
+func (f *readFlags) options() (analyze.Options, error) {
+	policy, err := f.policy.load()
+	return analyze.Options{Format: f.format, Policy: policy}, err
+}
+
+// readOne reads the single log that a command takes, and warns of any damage in it.
+func (f *readFlags) readOne(c console, operands []string, detailed bool) (*analyze.Run, *analyze.Report, error) {
+	if len(operands) != 1 {
+		return nil, nil, fmt.Errorf("give one log, or - for standard input, not %d; 'hindstop score' takes many", len(operands))
+	}
+	name, log := "standard input", c.in
+	if operands[0] != "-" {
+		file, err := openLog(operands[0])
+		if err != nil {
+			return nil, nil, err
+		}
+		defer file.Close() //nolint:errcheck // only read
+		name, log = operands[0], file
+	}
+	return f.read(c, name, log, detailed)
+}
+
+func (f *readFlags) read(c console, name string, log io.Reader, detailed bool) (*analyze.Run, *analyze.Report, error) {
+	options, err := f.options()
+	if err != nil {
+		return nil, nil, err
+	}
+	options.Name, options.Detailed = name, detailed
+	run, err := analyze.Read(log, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	report := run.Report()
+	printWarnings(c, report)
+	return run, report, nil
+}
+
+func openLog(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; 'hindstop score' reads folders", path)
+	}
+	file, err := os.Open(path)
+	return file, plainPathError(path, err)
+}
+
+// plainPathError names the file, and not the system call.
+func plainPathError(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", path, pathErr.Err)
+	}
+	return err
+}
+
+func printWarnings(c console, report *analyze.Report) {
+	for _, w := range report.Warnings {
+		place, more := report.File, ""
+		if w.Line != nil {
+			place += ":" + strconv.Itoa(*w.Line)
+		}
+		if w.Count > 1 {
+			more = fmt.Sprintf(" (%d times)", w.Count)
+		}
+		if len(w.Lines) > 1 {
+			more = fmt.Sprintf(" (%d times, first at lines %s)", w.Count, strings.ReplaceAll(strings.Trim(fmt.Sprint(w.Lines), "[]"), " ", ", "))
+		}
+		c.note(place + ": " + w.Message + more)
+	}
+}

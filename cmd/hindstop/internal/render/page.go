@@ -1,0 +1,116 @@
+package render
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+const indent = "  "
+
+// A page collects text that fits the theme's width.
+type page struct {
+	Theme
+	text strings.Builder
+	err  error
+}
+
+func newPage(theme Theme) *page { return &page{Theme: theme} }
+
+func (p *page) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, p.text.String())
+	return errors.Join(p.err, err)
+}
+
+func (p *page) line(text string) {
+	text = strings.TrimRight(text, " ")
+	// Wrapping can bring log text to the start of a line, where CI runners obey it.
+	if rest, ok := strings.CutPrefix(strings.TrimLeft(text, " "), "::"); ok {
+		text = text[:len(text)-len(rest)-1] + " :" + rest
+	}
+	p.text.WriteString(text + "\n")
+}
+
+func (p *page) heading(title string) {
+	p.line("")
+	p.styled(p.strong, "", title)
+}
+
+// wrapped writes a paragraph whose later lines start under the end of lead.
+func (p *page) wrapped(lead, text string) { p.styled(lipgloss.Style{}, lead, text) }
+
+func (p *page) styled(style lipgloss.Style, lead, text string) {
+	margin := lipgloss.Width(lead)
+	for _, line := range wrap(oneLine(text), p.width-margin) {
+		p.line(lead + style.Render(line))
+		lead = strings.Repeat(" ", margin)
+	}
+}
+
+// wrap breaks at spaces only, so that flags, paths and gate names stay whole where they can.
+func wrap(text string, width int) []string {
+	var lines []string
+	line := ""
+	for word := range strings.SplitSeq(text, " ") {
+		if line != "" && lipgloss.Width(line)+1+lipgloss.Width(word) <= width {
+			line += " " + word
+			continue
+		}
+		if line != "" {
+			lines = append(lines, line)
+		}
+		pieces := strings.Split(ansi.Hardwrap(word, width, true), "\n")
+		lines, line = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
+	}
+	return append(lines, line)
+}
+
+// table writes indented columns. A header that starts with ">" aligns its column to the right.
+func (p *page) table(header []string, rows [][]string) {
+	titles, align := make([]string, len(header)), make([]tw.Align, len(header))
+	for i, title := range header {
+		align[i] = tw.AlignLeft
+		if rest, right := strings.CutPrefix(title, ">"); right {
+			title, align[i] = rest, tw.AlignRight
+		}
+		titles[i] = p.faint.Render(title)
+	}
+	var out strings.Builder
+	t := tablewriter.NewTable(&out,
+		tablewriter.WithTrimSpace(tw.Off), tablewriter.WithEastAsian(tw.Off), tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: align}),
+		tablewriter.WithPadding(tw.Padding{Left: indent, Overwrite: true}),
+		tablewriter.WithRendition(tw.Rendition{
+			Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		}))
+	p.err = errors.Join(p.err, t.Bulk(append([][]string{titles}, rows...)), t.Render())
+	for line := range strings.Lines(out.String()) {
+		p.line(ansi.Truncate(strings.TrimRight(line, " \n"), p.width, "…"))
+	}
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// fit puts text on one line of at most width columns.
+func fit(text string, width int) string { return ansi.Truncate(oneLine(text), width, "…") }
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// span shows "call 3" or "calls 3-9".
+func span(noun string, first, last int) string {
+	if first == last {
+		return noun + " " + strconv.Itoa(first)
+	}
+	return noun + "s " + strconv.Itoa(first) + "-" + strconv.Itoa(last)
+}

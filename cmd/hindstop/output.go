@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/hindstop/hindstop/cmd/hindstop/internal/render"
+)
+
+// formatOfExtension is what the name of an output file implies.
+var formatOfExtension = map[string]string{
+	".txt": "text", ".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".md": "markdown",
+	".xml": "junit", ".html": "html", ".htm": "html",
+}
+
+// outputFlags say where a result goes, and in what form.
+type outputFlags struct {
+	formats      []string // the first is the default
+	format, file string
+}
+
+func defineOutputFlags(flags *pflag.FlagSet, formats ...string) *outputFlags {
+	f := &outputFlags{formats: formats}
+	flags.StringVar(&f.format, "format", "", "`FORMAT` of the result: "+strings.Join(formats, ", "))
+	flags.StringVarP(&f.file, "output", "o", "", "write the result to `FILE`, whose extension can choose the format")
+	return f
+}
+
+// check settles the format, and refuses to write over one of the logs.
+func (f *outputFlags) check(logs []string) error {
+	if implied := formatOfExtension[strings.ToLower(filepath.Ext(f.file))]; f.format == "" {
+		if f.format = f.formats[0]; slices.Contains(f.formats, implied) {
+			f.format = implied
+		}
+	}
+	if f.format = strings.ToLower(f.format); !slices.Contains(f.formats, f.format) {
+		return fmt.Errorf("unknown format %q; choose from %s", f.format, strings.Join(f.formats, ", "))
+	}
+	return checkNotALog(f.file, logs)
+}
+
+func checkNotALog(output string, logs []string) error {
+	target, err := os.Stat(output)
+	if err != nil || !target.Mode().IsRegular() {
+		return nil //nolint:nilerr // nothing there to lose
+	}
+	for _, log := range logs {
+		info, err := os.Stat(log)
+		if log == "-" {
+			info, err = os.Stdin.Stat()
+		}
+		if err == nil && os.SameFile(info, target) {
+			return fmt.Errorf("%s is being read; write the result to another file", output)
+		}
+	}
+	return nil
+}
+
+// A drawing writes a result. The theme is for text.
+type drawing func(w io.Writer, theme render.Theme) error
+
+// write sends a result to the chosen file, or else to standard output.
+func (f *outputFlags) write(c console, draw drawing) error {
+	if f.file == "" || f.file == "-" {
+		return drawTo(c.out, draw)
+	}
+	return writeFile(f.file, func(w io.Writer) error { return drawTo(w, draw) })
+}
+
+func drawTo(w io.Writer, draw drawing) error {
+	buffered := bufio.NewWriter(w)
+	if err := draw(buffered, render.NewTheme(w, columns(w))); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// columns returns the width that text may use, or 0 if nothing says.
+func columns(w io.Writer) int {
+	if n, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil {
+		return n
+	}
+	if file, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil {
+			return width
+		}
+	}
+	return 0
+}
+
+// writeFile replaces a file whole, or leaves it as it was.
+func writeFile(path string, write func(io.Writer) error) error {
+	mode, target := os.FileMode(0o644), path
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return plainPathError(path, err)
+		}
+		return errors.Join(write(device), device.Close())
+	} else if err == nil {
+		mode = info.Mode().Perm()
+		if target, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	temp, err := os.CreateTemp(filepath.Dir(target), ".hindstop-*")
+	if err != nil {
+		return plainPathError(path, err)
+	}
+	defer os.Remove(temp.Name()) //nolint:errcheck // gone once renamed
+	if err := errors.Join(write(temp), temp.Chmod(mode), temp.Close()); err != nil {
+		return plainPathError(path, err)
+	}
+	return os.Rename(temp.Name(), target)
+}
