@@ -209,6 +209,7 @@ func (c *claudeReader) assistant(e *claudeRecord) {
 				r = c.beginResponse(e, id)
 				r.continued = true
 			}
+			c.repeats(callID)
 			r.bytes += len(fields.get("input").Raw)
 			c.call(r.draft, callID, c.newCall(e, fields.get("name").Str, fields.get("input")))
 		case r != nil:

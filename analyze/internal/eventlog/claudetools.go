@@ -43,6 +43,9 @@ func (c *claudeReader) toolResult(e *claudeRecord, block arguments) {
 	}
 	result := classify.Result{State: classify.Returned, Line: e.line, Time: e.at, Text: withoutReminders(text), Flagged: block.get("is_error").Bool()}
 	call := c.pending(id)
+	if call == nil && !c.repeats(id) {
+		c.problem(e.line, "result of a call that is not in this log; skipped")
+	}
 	switch {
 	case result.Flagged:
 		if claudeFailure(&result); id == c.denied {

@@ -146,17 +146,25 @@ func codexHeader(result *classify.Result) {
 	}
 }
 
-// codexScriptOutput unwraps a command's result that a script printed whole. Codex does not flag its exit code.
+// codexScriptOutput unwraps the results of commands that a script printed whole, one a line.
+// The first code other than 0 stands for them all, and Codex does not flag it.
 func codexScriptOutput(result *classify.Result) {
 	if !strings.Contains(result.Text, `"wall_time_seconds"`) {
 		return
 	}
-	inner, ok := embedded(result.Text)
-	if !ok || !inner.Get("wall_time_seconds").Exists() {
-		return
+	var output speech
+	for line := range strings.SplitSeq(result.Text, "\n") {
+		inner, ok := embedded(line)
+		if !ok || !inner.Get("wall_time_seconds").Exists() {
+			output.paragraph(line)
+			continue
+		}
+		output.paragraph(inner.Get("output").Str)
+		if code := inner.Get("exit_code"); code.Type != gjson.Number {
+			result.State = classify.Running
+		} else if result.Exit == 0 {
+			withExit(result, code)
+		}
 	}
-	result.Text = inner.Get("output").Str
-	if withExit(result, inner.Get("exit_code")); !result.HasExit && inner.Get("session_id").Exists() {
-		result.State = classify.Running
-	}
+	result.Text = output.String()
 }

@@ -134,13 +134,13 @@ func geminiCapped(message string) bool {
 }
 
 func (g *geminiReader) response(m geminiMessage, n Notice) {
-	usage := geminiChatUsage(m.fields.get("tokens"))
+	tokens := m.fields.get("tokens")
 	// A message with neither tokens nor text only holds calls of the response before it.
-	if d := g.current; d == nil || d.passed || d.Usage.Tokens() == 0 || usage.Tokens() > 0 || n.Text != "" {
+	if d := g.current; d == nil || d.passed || d.Usage.Tokens() == 0 || tokens.IsObject() || n.Text != "" {
 		g.endResponse()
 		g.current = g.step("", m.line)
 		g.current.ID, g.current.Text, g.current.Replied = m.id, n.Text, n.Time
-		g.current.Usage, g.current.Usage.Model = usage, m.fields.get("model").Str
+		g.current.Usage, g.current.Usage.Model = geminiChatUsage(tokens), m.fields.get("model").Str
 	}
 	for item := range m.fields.get("toolCalls").Values() {
 		fields := membersOf(item)

@@ -21,6 +21,9 @@ var ownKinds = map[string]classify.Kind{
 	"finish": classify.Finish, "other": classify.Other,
 }
 
+// maxSeconds keeps a duration from overflowing.
+const maxSeconds = 1e9
+
 var ownEndings = map[string]NoticeKind{"finished": Finished, "capped": Capped, "crashed": Crashed, "interrupted": Interrupt}
 
 func isOwn(rec gjson.Result) bool {
@@ -228,7 +231,8 @@ func (l ownLine) toolCall(tool string, at time.Time) *classify.Call {
 	if c.Kind == classify.Write && len(c.Edits) == 0 && c.Path != "" {
 		c.Edits = []classify.Edit{{Path: c.Path, Op: classify.Touch}}
 	}
-	c.Result = classify.Result{State: classify.Returned, Line: l.line, Time: at, Duration: time.Duration(l.amount("seconds") * float64(time.Second))}
+	c.Result = classify.Result{State: classify.Returned, Line: l.line, Time: at}
+	c.Result.Duration = time.Duration(min(l.amount("seconds"), maxSeconds) * float64(time.Second))
 	if l.has("result") {
 		c.Result.Text = canonical(l.fields.get("result"))
 	}
