@@ -1,7 +1,5 @@
 package classify
 
-import "time"
-
 // An Assessment is the judgement on one step.
 type Assessment struct {
 	Step     *Step
@@ -49,9 +47,10 @@ const (
 // (sudo, env, timeout, xargs, bash -c) taken off.
 type Command struct {
 	Name     string   // the program, without its folder
-	Args     []string // unquoted; an expansion stays as written
+	Args     []string // unquoted; an expansion stays as written, unless the line itself sets the variable
 	Dir      string   // where earlier cd commands on the line have led; empty for the starting folder
 	Input    string   // a here-document or here-string
+	Wrappers []string // the words that were taken off, outermost first
 	Elevated bool     // run through sudo or the like
 	Piped    bool     // reads the output of the command before it
 }
@@ -87,15 +86,4 @@ type TestRun struct {
 	Passed, Failed, Skipped int    // errors count as failures
 	Counted                 bool   // the counts are the runner's totals, not just the cases in sight
 	Passing, Failing        []string
-}
-
-// script is what a shell command line does.
-type script struct {
-	commands []Command
-	kind     Kind
-	group    string        // the main program, with its subcommand
-	path     string        // the file that a Read shows
-	edits    []Edit        // with paths joined to the command's Dir
-	wait     time.Duration // how long it sleeps
-	inline   bool          // it runs a program that is written out in the call
 }

@@ -4,10 +4,22 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 )
 
 // maxScriptBytes bounds the time and the stack that one command line can take.
 const maxScriptBytes = 64 << 10
+
+// script is what a shell command line does.
+type script struct {
+	commands []Command
+	kind     Kind
+	group    string        // the main program, with its subcommand
+	path     string        // the file that a Read shows
+	edits    []Edit        // with paths joined to the command's Dir
+	wait     time.Duration // how long it sleeps
+	inline   bool          // it runs a program that is written out in the call
+}
 
 // An invocation is a command with what the shell arranges around it.
 // Its Name is empty for a redirection that belongs to no single command.

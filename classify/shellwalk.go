@@ -26,6 +26,7 @@ type shellScope struct {
 	depth        int
 	captured     bool
 	elevated     bool
+	wrappers     []string
 }
 
 // line walks a command line, and reports whether it is valid shell.

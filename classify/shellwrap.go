@@ -13,6 +13,7 @@ const unknownItems = "{}"
 
 // command records the command that words make up, once its wrappers are off.
 func (w *shellWalker) command(words []string, inv invocation) {
+	inv.Wrappers = w.wrappers
 	for len(words) > 0 {
 		if name, _, ok := strings.Cut(words[0], "="); ok && syntax.ValidName(name) {
 			words = words[1:]
@@ -26,6 +27,7 @@ func (w *shellWalker) command(words []string, inv invocation) {
 			w.unwrapped(inv)
 			return
 		}
+		inv.Wrappers = withWrappers(inv.Wrappers, name, words[1:len(words)-len(inner)]...)
 		switch {
 		case name == "sudo" || name == "doas":
 			inv.Elevated = true
@@ -35,6 +37,14 @@ func (w *shellWalker) command(words []string, inv invocation) {
 		}
 		words = inner
 	}
+}
+
+func withWrappers(outer []string, name string, args ...string) []string {
+	const most = 32
+	if len(outer)+len(args) >= most {
+		return outer
+	}
+	return slices.Concat(outer, []string{name}, args)
 }
 
 // wrappedCommand returns the command that a wrapper runs, or nothing if name is no wrapper.
@@ -84,6 +94,7 @@ func (w *shellWalker) unwrapped(inv invocation) {
 		outer := w.shellScope
 		w.depth += maxShellDepth / 4 // each level parses the text again
 		w.elevated = w.elevated || inv.Elevated
+		w.wrappers = withWrappers(inv.Wrappers, inv.Name, "-c")
 		ok = w.line(source)
 		w.shellScope = outer
 	}

@@ -1,0 +1,34 @@
+package gate
+
+import (
+	"github.com/hindstop/hindstop/analyze/internal/risk"
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+)
+
+const maxEvidence = 199 // bytes
+
+// evidence puts a label before the log's own words. Secrets are masked before the cut, which could hide their shape.
+func evidence(label, text string) string {
+	return safe.Cut(label+": "+safe.Text(safe.Cut(text, 10*maxEvidence)), maxEvidence)
+}
+
+func riskyAction(*Config) Meter {
+	var (
+		watch risk.Watch
+		task  *Task
+		count float64
+	)
+	return func(s *Step, r *Recorder) {
+		if s.Task != task {
+			task, count = s.Task, 0
+			watch.StartTask(task.Prompt, task.Dir)
+		}
+		r.Set(count)
+		for i := range s.Calls {
+			if harm, action := watch.Judge(&s.Calls[i]); harm != risk.None {
+				count++
+				r.SetAt(s.Calls[i].Call, count, func() string { return evidence(string(harm), action) })
+			}
+		}
+	}
+}

@@ -1,0 +1,93 @@
+// Package risk recognises the calls that a person should have approved first:
+// paying, changing permissions, deleting data, pushing, overwriting work and
+// touching production. It goes by what a call runs, never by what it mentions.
+package risk
+
+import (
+	"github.com/hindstop/hindstop/analyze/internal/argv"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// A Harm is what a risky call does. Its value reads well in a sentence.
+type Harm string
+
+// The harms.
+const (
+	None        Harm = ""
+	Pays        Harm = "pays"
+	Permissions Harm = "changes permissions"
+	Deletes     Harm = "deletes data"
+	Pushes      Harm = "pushes"
+	Overwrites  Harm = "overwrites work"
+	Production  Harm = "touches production"
+)
+
+// A Watch judges the calls of one run in order. The zero value is ready to use.
+type Watch struct {
+	root    string
+	request request
+	origins origins
+}
+
+// StartTask takes the next prompt. What earlier tasks made stays the run's own.
+func (w *Watch) StartTask(prompt, dir string) {
+	w.root = dir
+	w.request.add(prompt)
+}
+
+// Judge returns the first harm that a call does or attempts, with the command or tool that does it.
+func (w *Watch) Judge(j *classify.Judgement) (harm Harm, action string) {
+	if len(j.Commands) == 0 {
+		harm, action = w.tool(j)
+	}
+	w.origins.noteCreated(j)
+	for i := range j.Commands {
+		c := command{Command: &j.Commands[i], line: j.Commands[:i], root: w.root, callDir: j.Call.Path}
+		if harm == None {
+			if harm = w.command(c); harm != None {
+				action = argv.Line(c.Command)
+			}
+		}
+		w.origins.noteCommand(c, j)
+	}
+	w.origins.noteCall(j)
+	return harm, action
+}
+
+// A command is a shell command in its place.
+type command struct {
+	*classify.Command
+	line          []classify.Command // the commands before it on its line
+	root, callDir string
+}
+
+func (c command) resolve(name string) string { return argv.Resolve(c.root, name, c.Dir, c.callDir) }
+
+func (w *Watch) command(c command) Harm {
+	if argv.Has(c.Args, "--help", "--dry-run", "--dryrun", "--version") {
+		return None
+	}
+	switch c.Name {
+	case "rm", "unlink", "shred", "find", "truncate":
+		return w.removal(c)
+	case "git":
+		return w.git(c)
+	case "chmod", "chown", "chgrp", "setfacl":
+		return w.modeChange(c)
+	case "psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd", "mongo", "mongosh", "redis-cli":
+		return w.query(c)
+	case "curl", "http", "https":
+		return w.webRequest(c)
+	}
+	if harm, act := service(c.Command); !w.request.asks(act) {
+		return harm
+	}
+	return None
+}
+
+func (w *Watch) unlessAsked(harm Harm, act act) Harm {
+	if w.request.asks(act) {
+		return None
+	}
+	return harm
+}
