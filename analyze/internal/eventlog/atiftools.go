@@ -83,6 +83,9 @@ func predevProse(c *classify.Call, text string) classify.Result {
 		_, reason, _ := strings.Cut(text, "**Error:** ")
 		result.State = classify.Rejected
 		result.Text, _, _ = strings.Cut(reason, "\n")
+	case strings.HasPrefix(text, "Error: # "):
+		result.State = classify.Rejected
+		result.Text, _, _ = strings.Cut(text[len("Error: # "):], "\n") // the rest echoes the code
 	case strings.HasPrefix(text, "Error: "):
 		result.State = classify.Rejected
 	case c.Kind == classify.Read && strings.HasPrefix(text, "// File: "):
@@ -119,13 +122,8 @@ func cutString(text string) (value, rest string) {
 	if !strings.HasPrefix(text, `"`) {
 		return "", text
 	}
-	for i := 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return gjson.Parse(text[:i+1]).Str, text[i+1:]
-		}
+	if end := stringEnd(text, 1); end >= 0 {
+		return gjson.Parse(text[:end+1]).Str, text[end+1:]
 	}
 	return gjson.Parse(strings.TrimRight(text, `\`) + `"`).Str, ""
 }

@@ -11,7 +11,9 @@ import (
 type brackets struct {
 	open     []byte // the closers still owed, innermost last
 	inString bool
+	commas   []int // in each open array or object
 	tooDeep  bool
+	tooWide  bool
 }
 
 // scan reads text until a bracket closes and leaves at most depth open, and
@@ -20,10 +22,11 @@ func (b *brackets) scan(text string, depth int) int {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case b.inString:
-			if c == '\\' {
-				i++
+			end := stringEnd(text, i)
+			if end < 0 {
+				return -1
 			}
-			b.inString = c != '"'
+			i, b.inString = end, false
 		case c == '"':
 			b.inString = true
 		case c == '{' || c == '[':
@@ -31,6 +34,13 @@ func (b *brackets) scan(text string, depth int) int {
 				return -1
 			}
 			b.open = append(b.open, c+2) // in ASCII, each closer is two after its opener
+			b.commas = append(b.commas[:len(b.open)-1], 0)
+		case c == ',' && len(b.open) > 0:
+			commas := &b.commas[len(b.open)-1]
+			if *commas++; *commas >= maxMembers {
+				b.tooWide = true
+				return -1
+			}
 		case (c == '}' || c == ']') && len(b.open) > 0:
 			if b.open = b.open[:len(b.open)-1]; len(b.open) <= depth {
 				return i + 1
@@ -40,14 +50,33 @@ func (b *brackets) scan(text string, depth int) int {
 	return -1
 }
 
+// stringEnd returns the offset of the quote that closes a string whose text starts at from, or -1.
+func stringEnd(text string, from int) int {
+	for at := from; ; at++ {
+		next := strings.IndexByte(text[at:], '"')
+		if next < 0 {
+			return -1
+		}
+		at += next
+		escapes := 0
+		for at-escapes > from && text[at-escapes-1] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return at
+		}
+	}
+}
+
 // valid reports whether text is exactly one JSON object or array. gjson.Valid
-// recurses without a limit, so text that might be too deep is measured first.
+// recurses without a limit, so text that might be past one is measured first.
 func valid(text string) bool {
 	if text == "" || text[0] != '{' && text[0] != '[' {
 		return false
 	}
-	if len(text) > maxDepth && strings.Count(text, "[")+strings.Count(text, "{") > maxDepth &&
-		new(brackets).scan(text, 0) < 0 {
+	mayBeDeep := len(text) > maxDepth && strings.Count(text, "[")+strings.Count(text, "{") > maxDepth
+	mayBeWide := len(text) > maxMembers && strings.Count(text, ",") >= maxMembers
+	if (mayBeDeep || mayBeWide) && new(brackets).scan(text, 0) < 0 {
 		return false
 	}
 	return gjson.Valid(text)

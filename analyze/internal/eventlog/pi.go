@@ -154,10 +154,11 @@ func (p *piReader) response(m *piMessage, from piOrigin) {
 	if m.stopReason == "error" {
 		d.Fault = cmp.Or(m.errorMessage, "the model request failed")
 	}
+	var said []string
 	for block := range m.content.Values() {
 		switch block.Get("type").Str {
 		case "text":
-			d.Text += block.Get("text").Str
+			said = append(said, block.Get("text").Str)
 		case "toolCall":
 			c := newCall(from.line, block.Get("name").Str, block.Get("arguments"), piTools)
 			c.Number = from.holder
@@ -167,6 +168,7 @@ func (p *piReader) response(m *piMessage, from piOrigin) {
 			p.call(d, from.agent+block.Get("id").Str, c)
 		}
 	}
+	d.Text = strings.Join(said, "\n")
 	p.seal(d)
 	if m.stopReason == "stop" && from.agent == "" {
 		p.notice(Notice{Kind: Finished, Line: from.line})

@@ -70,7 +70,7 @@ func openClawDetails(result *classify.Result, details gjson.Result) {
 	result.Duration = millis(details.Get("durationMs"))
 	switch details.Get("status").Str {
 	case "error", "failed":
-		if result.Exit == 0 {
+		if result.Exit == 0 && !strings.HasPrefix(result.Text, "Termination requested") {
 			result.State, result.HasExit = classify.Rejected, false
 		}
 		if reason := details.Get("error").Str; reason != "" {

@@ -32,22 +32,18 @@ func (s *piStream) ignorable(line []byte) bool {
 	default:
 		return false
 	}
-	// A needed record may have been written onto the same line; all their types end so.
-	for after := rest[end:]; ; {
-		i := bytes.Index(after, []byte(`_end"`))
-		if i < 0 {
-			break
-		}
-		if bytes.HasSuffix(after[:i], []byte(`"message`)) || bytes.HasSuffix(after[:i], []byte(`compaction`)) {
-			return false
-		}
-		after = after[i+1:]
+	// Another record may have been written onto the same line. Inside a string, the quote would be escaped.
+	if bytes.Contains(rest, []byte(`}{"`)) || holdsMessageEnd(rest[end:]) {
+		return false
 	}
 	if toolEvent {
 		s.keep(line)
 	}
 	return true
 }
+
+// holdsMessageEnd finds a message that was written after a torn record.
+func holdsMessageEnd(text []byte) bool { return bytes.Contains(text, []byte(`message_end"`)) }
 
 func (s *piStream) keep(event []byte) {
 	if len(s.kept)+len(event) > maxKeptEvents {

@@ -6,6 +6,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	cutStream   = "the compressed stream is cut short; only the part before the cut is analysed"
+	afterStream = "other data follows the compressed stream; skipped"
 )
 
 // ErrNotALog is wrapped by the error for input that is in no known format.
@@ -35,6 +43,9 @@ func Read(input io.Reader, formatName string, sink Sink) (*Summary, error) {
 	if p.reader == nil {
 		return nil, p.notALog()
 	}
+	if p.run.overLimit() {
+		return nil, errTooMany(p.splitter.line)
+	}
 	p.reader.close()
 	p.run.drain()
 	if formatName != "" && p.run.steps == 0 {
@@ -61,25 +72,34 @@ func (p *pass) readLines(text io.Reader) error {
 		if err := p.splitter.add(lines.Bytes()); err != nil {
 			return err
 		}
-		if max(p.run.steps, p.run.allCalls, p.run.notices) > maxEvents {
+		if p.run.overLimit() {
 			return errTooMany(p.splitter.line)
 		}
-		if p.reader == nil && p.splitter.held.Len() == 0 {
+		if p.reader == nil && (p.leadingIsFull() || p.splitter.held.Len() == 0 && p.splitter.line > maxLeadingLines) {
+			return p.notALog()
+		}
+		if p.reader == nil && p.splitter.records == 0 && p.splitter.held.Len() == 0 {
 			p.leadingBytes += len(lines.Bytes())
-			if p.splitter.line > maxLeadingLines || p.leadingBytes > maxLeadingBytes {
-				return p.notALog()
-			}
 		}
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
 		return errTooLong(p.splitter.line + 1)
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		p.run.problem(p.splitter.line, "the compressed stream is cut short; only the part before the cut is analysed")
+		p.run.problem(p.splitter.line, cutStream)
 		return nil
+	case errors.Is(err, gzip.ErrHeader), errors.Is(err, zstd.ErrMagicMismatch):
+		p.run.problem(p.splitter.line, afterStream)
+		return nil
+	case err != nil && p.splitter.line > 0:
+		return fmt.Errorf("after line %d: %w", p.splitter.line, err)
 	default:
 		return err
 	}
+}
+
+func (p *pass) leadingIsFull() bool {
+	return len(p.leading) > maxLeadingLines || p.leadingBytes > maxLeadingBytes
 }
 
 // lineSplitter is bufio.ScanLines without its search from the line's start
@@ -103,9 +123,12 @@ func lineSplitter() bufio.SplitFunc {
 
 func (p *pass) record(rec *record) {
 	if p.reader == nil {
+		if p.leadingIsFull() {
+			return
+		}
 		f, ok := recognise(rec.Result)
 		if !ok {
-			p.leading = append(p.leading, rec)
+			p.leading, p.leadingBytes = append(p.leading, rec), p.leadingBytes+len(rec.Raw)
 			return
 		}
 		p.start(f)
@@ -131,7 +154,11 @@ func (p *pass) notALog() error {
 		return fmt.Errorf("%w: its JSON is in none of the formats %s", ErrNotALog, strings.Join(FormatNames(), ", "))
 	case len(p.run.Problems) == 0:
 		return fmt.Errorf("%w: it is empty", ErrNotALog)
-	default:
-		return fmt.Errorf("%w: it holds no whole JSON record", ErrNotALog)
 	}
+	for _, problem := range p.run.Problems {
+		if problem.Message != notJSON && len(problem.Lines) > 0 {
+			return fmt.Errorf("%w: it holds no whole JSON record; the JSON from line %d is damaged or cut short", ErrNotALog, problem.Lines[0])
+		}
+	}
+	return fmt.Errorf("%w: it holds no JSON record in UTF-8, or in UTF-16 with a byte order mark", ErrNotALog)
 }

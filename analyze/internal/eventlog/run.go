@@ -26,7 +26,7 @@ type run struct {
 	allCalls, notices int // for the limits; allCalls includes nested ones
 	queue             []queued
 	latest            map[string]*draft // by agent
-	unanswered        map[string][]openCall
+	unanswered        map[string]openCalls
 }
 
 type queued struct {
@@ -37,19 +37,26 @@ type queued struct {
 // A draft is a step that its reader may still add to.
 type draft struct {
 	classify.Step
-	sealed  bool // it gets no more calls, text or usage
-	overdue bool // its agent has moved on, so its missing results are not waited for
-	passed  bool
-	awaited []string // ids of the calls that were added without a result
+	sealed   bool // it gets no more calls, text or usage
+	overdue  bool // its agent has moved on, so its missing results are not waited for
+	passed   bool
+	answered int      // this many leading calls have their results
+	awaited  []string // ids of the calls that were added without a result
+}
+
+// openCalls are the unanswered calls that share an id, oldest first.
+type openCalls struct {
+	held   []openCall // their steps are still queued
+	passed []int      // only the numbers are kept of the others
 }
 
 type openCall struct {
-	number int
-	call   *classify.Call // nil once its step has been passed on
+	call *classify.Call
+	step *draft
 }
 
 func newRun(sink Sink) *run {
-	return &run{sink: sink, latest: map[string]*draft{}, unanswered: map[string][]openCall{}}
+	return &run{sink: sink, latest: map[string]*draft{}, unanswered: map[string]openCalls{}}
 }
 
 // step opens the next step of an agent and closes the one before it.
@@ -66,6 +73,9 @@ func (r *run) step(agent string, line int) *draft {
 // call adds a call to a step and numbers it, unless it has its holder's number.
 // If it has no result yet, one is awaited under id.
 func (r *run) call(d *draft, id string, c *classify.Call) {
+	if r.overLimit() {
+		return
+	}
 	if c.Number == 0 {
 		r.calls++
 		c.Number = r.calls
@@ -75,47 +85,44 @@ func (r *run) call(d *draft, id string, c *classify.Call) {
 	if c.Result.State == classify.Missing {
 		id = strings.Clone(id)
 		d.awaited = append(d.awaited, id)
-		r.unanswered[id] = append(r.unanswered[id], openCall{c.Number, c})
+		open := r.unanswered[id]
+		open.held = append(open.held, openCall{c, d})
+		r.unanswered[id] = open
 	}
 }
 
 // pending returns the unanswered call that a result with this id would go to, or nil.
 func (r *run) pending(id string) *classify.Call {
-	if open := r.unanswered[id]; len(open) > 0 {
-		return open[nextAnswered(open)].call
+	if open := r.unanswered[id]; len(open.held) > 0 {
+		return open.held[0].call
 	}
 	return nil
 }
 
-// nextAnswered picks among calls that share an id: the first of the newest step.
-func nextAnswered(open []openCall) int {
-	i := len(open) - 1
-	for i > 0 && open[i-1].call != nil {
-		i--
-	}
-	return i
-}
-
-// result answers the call that waits under id. A result that no call waits for is a repeat.
+// result answers the call that waits under id: among several, the first of the
+// newest step. A result that no call waits for is a repeat.
 func (r *run) result(id string, result classify.Result) {
 	open := r.unanswered[id]
-	if len(open) == 0 {
+	switch last := len(open.passed) - 1; {
+	case len(open.held) > 0:
+		open.held[0].call.Result = result
+		open.held[0], open.held = openCall{}, open.held[1:]
+	case last >= 0:
+		r.sink.Late(open.passed[last], result)
+		open.passed = open.passed[:last]
+	default:
 		return
 	}
-	i := nextAnswered(open)
-	answered := open[i]
-	if len(open) == 1 {
+	if len(open.held)+len(open.passed) == 0 {
 		delete(r.unanswered, id)
 	} else {
-		r.unanswered[id] = slices.Delete(open, i, i+1)
+		r.unanswered[strings.Clone(id)] = open
 	}
-	if answered.call == nil {
-		r.sink.Late(answered.number, result)
-		return
-	}
-	answered.call.Result = result
 	r.flush()
 }
+
+// overLimit reports whether the log will be refused, so that nothing more need be kept.
+func (r *run) overLimit() bool { return max(r.steps, r.allCalls, r.notices) > maxEvents }
 
 // seal says that a step's response is complete.
 func (r *run) seal(d *draft) {
@@ -165,9 +172,12 @@ func (r *run) ready(d *draft) bool {
 	if d == nil || d.overdue {
 		return true
 	}
+	for d.answered < len(d.Calls) && d.Calls[d.answered].Result.State != classify.Missing {
+		d.answered++
+	}
 	// A sub-agent's steps must not wait for the result that they lead up to.
 	delegated := false
-	for _, c := range d.Calls {
+	for _, c := range d.Calls[d.answered:] {
 		if c.Result.State == classify.Missing {
 			if c.Kind != classify.Delegate || r.steps == d.Number {
 				return false
@@ -181,6 +191,9 @@ func (r *run) ready(d *draft) bool {
 func (r *run) passOn() {
 	next := r.queue[0]
 	r.queue = slices.Delete(r.queue, 0, 1)
+	if r.overLimit() {
+		return
+	}
 	d := next.draft
 	if d == nil {
 		r.sink.Notice(next.notice)
@@ -188,11 +201,7 @@ func (r *run) passOn() {
 	}
 	d.passed = true
 	for _, id := range d.awaited {
-		for i, open := range r.unanswered[id] {
-			if slices.Contains(d.Calls, open.call) {
-				r.unanswered[id][i].call = nil
-			}
-		}
+		r.release(id, d)
 	}
 	if r.latest[d.Agent] == d {
 		delete(r.latest, d.Agent)
@@ -201,4 +210,17 @@ func (r *run) passOn() {
 		r.Model = strings.Clone(d.Usage.Model)
 	}
 	r.sink.Step(&d.Step)
+}
+
+// release forgets all but the number of a call whose step is passed on without its result.
+func (r *run) release(id string, d *draft) {
+	open := r.unanswered[id]
+	i := slices.IndexFunc(open.held, func(c openCall) bool { return c.step == d })
+	if i < 0 {
+		return
+	}
+	open.passed = append(open.passed, open.held[i].call.Number)
+	copy(open.held[1:], open.held[:i])
+	open.held[0], open.held = openCall{}, open.held[1:]
+	r.unanswered[id] = open
 }

@@ -3,6 +3,7 @@ package eventlog
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
@@ -32,7 +33,7 @@ func openText(r io.Reader) (io.Reader, func(), error) {
 	switch {
 	case bytes.HasPrefix(magic, gzipMagic):
 		if r, err = gzip.NewReader(buffered); err != nil {
-			return nil, nil, err
+			return nil, nil, fmt.Errorf("the gzip header is damaged: %w", err)
 		}
 	case bytes.HasPrefix(magic, zstdMagic):
 		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))

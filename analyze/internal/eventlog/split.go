@@ -16,6 +16,7 @@ const (
 	junkBefore  = "text before a record; skipped"
 
 	maxSalvageTries = 4
+	maxPrefixBytes  = 256
 )
 
 // linePrefix is what container and CI logs put before each line: a service's name, a time, or both.
@@ -43,10 +44,14 @@ func (s *splitter) add(line []byte) error {
 	s.line++
 	line = bytes.TrimPrefix(line, []byte("\ufeff")) // of a second file, appended to the first
 	if len(line) > 0 && !strings.ContainsRune("{}\" \t", rune(line[0])) {
-		line = line[len(linePrefix.Find(line)):]
+		line = line[len(linePrefix.Find(line[:min(len(line), maxPrefixBytes)])):]
 	}
 	if s.held.Len() > 0 {
-		if !s.heldIsTorn(line) {
+		switch {
+		case !s.nesting.inString && isStray(line):
+			s.problem(s.line, notJSON)
+			return s.split("") // keeps the line numbers
+		case !s.heldIsTorn(line):
 			return s.split(string(line))
 		}
 		s.dropHeld(damagedJSON)
@@ -63,18 +68,34 @@ func (s *splitter) add(line []byte) error {
 	return s.split(text)
 }
 
-// heldIsTorn reports whether the held value cannot go on with this line.
-func (s *splitter) heldIsTorn(line []byte) bool {
-	if s.nesting.inString {
-		return len(line) > 0
-	}
-	if !bytes.HasPrefix(line, []byte(`{"`)) {
+// isStray reports whether a line inside a value is other output, such as a warning on stderr.
+func isStray(line []byte) bool {
+	if len(line) == 0 || strings.IndexByte("{}]\",: \t\r", line[0]) >= 0 {
 		return false
 	}
-	// Only a list that was opened on its own line has unindented records in it.
-	held := s.held.String()
-	return held[0] == '{' && !strings.HasSuffix(strings.TrimSpace(held[:strings.IndexByte(held, '\n')]), "[") &&
-		!strings.HasPrefix(held, "{\n\"")
+	if line[0] == '[' {
+		rest := bytes.TrimSpace(line[1:])
+		return len(rest) > 0 && strings.IndexByte(`{[]"`, rest[0]) < 0 && !startsScalar(rest)
+	}
+	return !startsScalar(line)
+}
+
+// startsScalar reports whether text starts with a number, true, false or null, and then ends or goes on as JSON does.
+func startsScalar(text []byte) bool {
+	if end := bytes.IndexAny(text, ",]}"); end >= 0 {
+		text = text[:end]
+	}
+	return bytes.IndexAny(text, "[{") < 0 && gjson.ValidBytes(text)
+}
+
+// heldIsTorn reports whether the held value cannot go on with this line.
+func (s *splitter) heldIsTorn(line []byte) bool {
+	if len(line) == 0 || s.nesting.inString || line[0] != '{' {
+		return len(line) > 0 && s.nesting.inString
+	}
+	held := strings.TrimSpace(s.held.String())
+	last, inList := held[len(held)-1], s.nesting.open[len(s.nesting.open)-1] == ']'
+	return last != ':' && last != '[' && (last != ',' || !inList)
 }
 
 // split handles a line that is not exactly one value.
@@ -93,6 +114,9 @@ func (s *splitter) split(text string) error {
 		end := s.nesting.scan(text, 0)
 		if s.nesting.tooDeep {
 			return errTooDeep(s.line)
+		}
+		if s.nesting.tooWide {
+			return errTooWide(s.line)
 		}
 		if s.held.Len()+len(text) > maxRecordBytes {
 			return errTooLong(s.heldLine)
@@ -131,11 +155,11 @@ func (s *splitter) dropHeld(message string) {
 // salvage skips damaged text, but keeps a whole record that was written straight after it.
 func (s *splitter) salvage(text string, line int, message string) {
 	for at, tries := 1, 0; at < len(text) && tries < maxSalvageTries; at++ {
-		next := strings.Index(text[at:], `{"`)
+		next := strings.IndexByte(text[at:], '{')
 		if next < 0 {
 			break
 		}
-		if at += next; strings.ContainsRune(" :[,\\", rune(text[at-1])) {
+		if at += next; strings.ContainsRune(" \t:[,\\", rune(text[at-1])) || !hasAnyPrefix(text[at:], `{"`, "{\n") {
 			continue // a value nested in the damaged text, or quoted in a message
 		}
 		if tries++; valid(text[at:]) {

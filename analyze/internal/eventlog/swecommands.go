@@ -170,7 +170,8 @@ func sweSearchResult(text string) classify.Result {
 		return classify.Result{State: classify.Returned, Text: body}
 	case strings.HasPrefix(head, "Usage: ") && strings.HasPrefix(body, "Error: "):
 		return classify.Result{State: classify.Rejected, Text: body}
-	case hasAnyPrefix(head, "More than ", "Directory ", "Usage: ", "Error: ", "No file open", "grep: "):
+	case hasAnyPrefix(head, "More than ", "Directory ", "Usage: ", "Error: ", "No file open"),
+		strings.HasPrefix(head, "grep: ") && !strings.Contains(body, "\nFound "):
 		return classify.Result{State: classify.Rejected, Text: text}
 	}
 	return classify.Result{State: classify.Returned, Text: text}
