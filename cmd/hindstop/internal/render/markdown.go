@@ -1,0 +1,71 @@
+package render
+
+import "strings"
+
+// markupEscaper defuses what Markdown, and the sites that show it, act on in
+// the middle of a line: emphasis, links, HTML, tables, maths and mentions.
+var markupEscaper = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "~", `\~`, "[", `\[`, "]", `\]`, "|", `\|`, "#", `\#`, "$", `\$`,
+	"<", "&lt;", ">", "&gt;", "&", "&amp;", "://", `\://`, "www.", `www\.`,
+	"@", "@&#8288;", // a backslash does not stop a mention; a word joiner does
+)
+
+// mdText makes untrusted text one line of plain Markdown prose, for a
+// paragraph, a list item, a heading or a table cell.
+func mdText(text string) string {
+	text = markupEscaper.Replace(oneLine(text))
+	// At the start of a line these would open a list, a rule or a CI command.
+	rest := strings.TrimLeft(text, "0123456789")
+	marks, spaced := "-+=:", true
+	if rest != text {
+		marks, spaced = ".)", len(rest) < 2 || rest[1] == ' '
+	}
+	if rest != "" && spaced && strings.IndexByte(marks, rest[0]) >= 0 {
+		return text[:len(text)-len(rest)] + `\` + rest
+	}
+	return text
+}
+
+// mdCode makes untrusted text one code span. Empty text stays empty.
+func mdCode(text string) string {
+	if text = oneLine(text); text == "" {
+		return ""
+	}
+	longest, run := 0, 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	if longest > 0 {
+		text = " " + text + " "
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + text + fence
+}
+
+// mdCellCode is mdCode for a table, where a bar ends the cell even inside a span.
+func mdCellCode(text string) string {
+	if strings.Contains(text, `\|`) {
+		return mdText(text) // no span can hold this pair in every dialect
+	}
+	return strings.ReplaceAll(mdCode(text), "|", `\|`)
+}
+
+// mdTable lays out cells that are already escaped, and ends with a line end.
+// A header that starts with ">" aligns its column to the right.
+func mdTable(header []string, rows [][]string) string {
+	titles, rules := make([]string, len(header)), make([]string, len(header))
+	for i, title := range header {
+		titles[i], rules[i] = title, "---"
+		if rest, right := strings.CutPrefix(title, ">"); right {
+			titles[i], rules[i] = rest, "---:"
+		}
+	}
+	var text strings.Builder
+	for _, row := range append([][]string{titles, rules}, rows...) {
+		text.WriteString("| " + strings.Join(row, " | ") + " |\n")
+	}
+	return text.String()
+}
