@@ -50,7 +50,7 @@ func readATIF(r *run, rec *record) bool {
 	if a.finished {
 		r.notice(Notice{Kind: Finished, Line: line})
 	}
-	stated := atifUsage(membersOf(doc.get("final_metrics")), "total_")
+	stated := r.atifUsage(membersOf(doc.get("final_metrics")), "total_")
 	if stated.Tokens() == 0 {
 		a.spent.CostUSD = cmp.Or(stated.CostUSD, a.spent.CostUSD)
 		stated = a.spent
@@ -103,7 +103,7 @@ func isATIFTurn(fields arguments) bool {
 }
 
 func (a *atifRun) entry(fields arguments, line int) {
-	at, text := instant(fields.get("timestamp")), contentText(fields.get("message"))
+	at, text := a.instant(fields.get("timestamp")), contentText(fields.get("message"))
 	switch source := fields.get("source").Str; {
 	case isATIFTurn(fields) || source == "agent" && len(a.open) == 0:
 		a.turn(fields, text, line)
@@ -124,8 +124,8 @@ func (a *atifRun) turn(fields arguments, text string, line int) {
 	}
 	a.open = nil
 	d := a.step(a.agent, line)
-	d.Replied = instant(fields.get("timestamp"))
-	usage := atifUsage(membersOf(fields.get("metrics")), "")
+	d.Replied = a.instant(fields.get("timestamp"))
+	usage := a.atifUsage(membersOf(fields.get("metrics")), "")
 	if a.spent.Add(usage); !a.lumped {
 		d.Usage = usage
 	}
@@ -173,12 +173,12 @@ func (a *atifRun) answer(answer gjson.Result) {
 	}
 }
 
-func atifUsage(metrics arguments, prefix string) classify.Usage {
+func (r *run) atifUsage(metrics arguments, prefix string) classify.Usage {
 	extra := membersOf(metrics.get("extra"))
 	u := classify.Usage{
-		Input: count(metrics.get(prefix + "prompt_tokens")), Output: count(metrics.get(prefix + "completion_tokens")),
-		CacheRead: count(metrics.get(prefix + "cached_tokens")), CostUSD: amount(metrics.get(prefix + "cost_usd")),
-		CacheWrite: count(extra.get(prefix+"cache_creation_input_tokens", prefix+"cache_write_tokens")),
+		Input: r.count(metrics.get(prefix + "prompt_tokens")), Output: r.count(metrics.get(prefix + "completion_tokens")),
+		CacheRead: r.count(metrics.get(prefix + "cached_tokens")), CostUSD: r.amount(metrics.get(prefix + "cost_usd")),
+		CacheWrite: r.count(extra.get(prefix+"cache_creation_input_tokens", prefix+"cache_write_tokens")),
 	}
 	// The prompt is meant to include the cache, but some converters leave it out.
 	if u.Input >= u.CacheRead {

@@ -58,7 +58,7 @@ func (*chatReader) close() {}
 
 func (c *chatReader) message(fields arguments, line int) {
 	content := fields.get("content")
-	result := classify.Result{State: classify.Returned, Line: line, Time: instant(fields.get("timestamp"))}
+	result := classify.Result{State: classify.Returned, Line: line, Time: c.instant(fields.get("timestamp"))}
 	switch fields.get("role").Str {
 	case "assistant":
 		c.reply(fields, line)
@@ -98,8 +98,8 @@ func blocksOfType(content gjson.Result, kind string) []gjson.Result {
 func (c *chatReader) reply(fields arguments, line int) {
 	content := fields.get("content")
 	d := c.step("", line)
-	d.Text, d.Replied = spoken(contentText(content)), instant(fields.get("timestamp"))
-	d.Usage = chatUsage(fields.get("usage"))
+	d.Text, d.Replied = spoken(contentText(content)), c.instant(fields.get("timestamp"))
+	d.Usage = c.chatUsage(fields.get("usage"))
 	d.Usage.Model = cmp.Or(fields.get("model").Str, c.Model)
 	add := func(id, tool string, input gjson.Result) {
 		c.call(d, cmp.Or(id, tool), newCall(line, tool, input, nil))
@@ -120,15 +120,15 @@ func (c *chatReader) reply(fields arguments, line int) {
 }
 
 // chatUsage reads the usage of a chat completion, whose prompt tokens include the cached ones.
-func chatUsage(usage gjson.Result) classify.Usage {
+func (r *run) chatUsage(usage gjson.Result) classify.Usage {
 	fields := membersOf(usage)
 	u := classify.Usage{
-		Output:     count(fields.get("completion_tokens", "output_tokens")),
-		CacheRead:  count(fields.get("prompt_tokens_details", "input_tokens_details").Get("cached_tokens")),
-		CacheWrite: count(fields.get("cache_creation_input_tokens")),
-		CostUSD:    amount(fields.get("cost")),
+		Output:     r.count(fields.get("completion_tokens", "output_tokens")),
+		CacheRead:  r.count(fields.get("prompt_tokens_details", "input_tokens_details").Get("cached_tokens")),
+		CacheWrite: r.count(fields.get("cache_creation_input_tokens")),
+		CostUSD:    r.amount(fields.get("cost")),
 	}
-	u.Input = max(count(fields.get("prompt_tokens", "input_tokens"))-u.CacheRead, 0)
-	u.CacheRead = cmp.Or(u.CacheRead, count(fields.get("cache_read_input_tokens")))
+	u.Input = max(r.count(fields.get("prompt_tokens", "input_tokens"))-u.CacheRead, 0)
+	u.CacheRead = cmp.Or(u.CacheRead, r.count(fields.get("cache_read_input_tokens")))
 	return u
 }

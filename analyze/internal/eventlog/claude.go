@@ -71,7 +71,7 @@ type claudeRecord struct {
 	transcript, injected, failed            bool
 }
 
-func parseClaudeRecord(rec gjson.Result, line int) *claudeRecord {
+func (r *run) parseClaudeRecord(rec gjson.Result, line int) *claudeRecord {
 	e := &claudeRecord{line: line}
 	sidechain, agentID := false, ""
 	for key, value := range rec.All() {
@@ -103,7 +103,7 @@ func parseClaudeRecord(rec gjson.Result, line int) *claudeRecord {
 		case "data":
 			e.data = value
 		case "timestamp":
-			e.at = instant(value)
+			e.at = r.instant(value)
 		case "isMeta", "isSynthetic", "isCompactSummary":
 			e.injected = e.injected || value.Bool()
 		case "origin":
@@ -119,7 +119,7 @@ func parseClaudeRecord(rec gjson.Result, line int) *claudeRecord {
 }
 
 func (c *claudeReader) read(rec *record) {
-	e := parseClaudeRecord(rec.Result, rec.line)
+	e := c.parseClaudeRecord(rec.Result, rec.line)
 	if !c.started && (e.message.IsObject() || e.subtype == "init") {
 		c.start(e)
 	}
@@ -131,7 +131,7 @@ func (c *claudeReader) read(rec *record) {
 	}
 	if e.kind == "progress" && e.data.Get("type").Str == "agent_progress" {
 		agent := cmp.Or(rec.Get("parentToolUseID").Str, e.data.Get("agentId").Str, "sub-agent")
-		e = parseClaudeRecord(e.data.Get("message"), rec.line)
+		e = c.parseClaudeRecord(e.data.Get("message"), rec.line)
 		e.agent = agent
 	}
 	switch e.kind {
@@ -222,7 +222,7 @@ func (c *claudeReader) assistant(e *claudeRecord) {
 	}
 	r.Replied, r.stopReason = cmp.Or(e.at, r.Replied), cmp.Or(message.get("stop_reason").Str, r.stopReason)
 	if r.Usage.Model = message.get("model").Str; !r.continued {
-		raiseClaudeUsage(&r.Usage, message.get("usage"))
+		c.raiseClaudeUsage(&r.Usage, message.get("usage"))
 	}
 }
 
@@ -273,19 +273,19 @@ func (c *claudeReader) end(n Notice) {
 }
 
 // raiseClaudeUsage keeps the largest of each count, because a response's early lines hold placeholders.
-func raiseClaudeUsage(u *classify.Usage, usage gjson.Result) {
+func (r *run) raiseClaudeUsage(u *classify.Usage, usage gjson.Result) {
 	for key, value := range usage.All() {
 		switch key.Str {
 		case "input_tokens":
-			u.Input = max(u.Input, count(value))
+			u.Input = max(u.Input, r.count(value))
 		case "output_tokens":
-			u.Output = max(u.Output, count(value))
+			u.Output = max(u.Output, r.count(value))
 		case "cache_read_input_tokens":
-			u.CacheRead = max(u.CacheRead, count(value))
+			u.CacheRead = max(u.CacheRead, r.count(value))
 		case "cache_creation_input_tokens":
-			u.CacheWrite = max(u.CacheWrite, count(value))
+			u.CacheWrite = max(u.CacheWrite, r.count(value))
 		case "cache_creation":
-			u.CacheWriteLong = max(u.CacheWriteLong, count(value.Get("ephemeral_1h_input_tokens")))
+			u.CacheWriteLong = max(u.CacheWriteLong, r.count(value.Get("ephemeral_1h_input_tokens")))
 		}
 	}
 }

@@ -122,9 +122,9 @@ func (c *claudeReader) closingUsage(rec *record) (usage []classify.Usage) {
 	priced := false
 	for model, total := range rec.Get("modelUsage").All() {
 		u := classify.Usage{
-			Model: model.Str, Input: count(total.Get("inputTokens")), Output: count(total.Get("outputTokens")),
-			CacheRead: count(total.Get("cacheReadInputTokens")), CacheWrite: count(total.Get("cacheCreationInputTokens")),
-			CostUSD: amount(total.Get("costUSD")),
+			Model: model.Str, Input: c.count(total.Get("inputTokens")), Output: c.count(total.Get("outputTokens")),
+			CacheRead: c.count(total.Get("cacheReadInputTokens")), CacheWrite: c.count(total.Get("cacheCreationInputTokens")),
+			CostUSD: c.amount(total.Get("costUSD")),
 		}
 		if u.CostUSD > 0 && !strings.Contains(u.Model, "claude") && !strings.HasPrefix(u.Model, "arn:") {
 			c.problem(0, claudeForeignCost)
@@ -133,10 +133,10 @@ func (c *claudeReader) closingUsage(rec *record) (usage []classify.Usage) {
 	}
 	if len(usage) == 0 { // older versions state the main loop's usage only
 		usage = []classify.Usage{{Model: c.Model}}
-		raiseClaudeUsage(&usage[0], rec.Get("usage"))
+		c.raiseClaudeUsage(&usage[0], rec.Get("usage"))
 	}
 	if !priced {
-		usage[0].CostUSD = amount(rec.Get("total_cost_usd"))
+		usage[0].CostUSD = c.amount(rec.Get("total_cost_usd"))
 	}
 	return usage
 }

@@ -53,7 +53,7 @@ func openCodex(r *run) reader { return &codexReader{run: r, stream: codexStream{
 func (c *codexReader) read(rec *record) {
 	fields := membersOf(rec.Result)
 	kind, payload := fields.get("type").Str, fields.get("payload")
-	here := Notice{Line: rec.line, Time: instant(fields.get("timestamp"))}
+	here := Notice{Line: rec.line, Time: c.instant(fields.get("timestamp"))}
 	switch {
 	case !payload.IsObject():
 		c.stream.read(kind, fields, rec.line)
@@ -166,7 +166,7 @@ func (c *codexReader) endPrompt() {
 
 // tokenCount ends a response. The event is often repeated, so it counts only when the running total moves.
 func (c *codexReader) tokenCount(info gjson.Result, line int) {
-	total, last := codexUsage(info.Get("total_token_usage")), codexUsage(info.Get("last_token_usage"))
+	total, last := c.codexUsage(info.Get("total_token_usage")), c.codexUsage(info.Get("last_token_usage"))
 	if total == c.total || total.Tokens() == 0 {
 		return
 	}
@@ -242,13 +242,13 @@ func (c *codexReader) scriptPatched(event gjson.Result) {
 	script.Kind = classify.Write
 }
 
-func codexUsage(usage gjson.Result) classify.Usage {
+func (r *run) codexUsage(usage gjson.Result) classify.Usage {
 	fields := membersOf(usage)
 	u := classify.Usage{
-		Output:     count(fields.get("output_tokens")),
-		CacheRead:  count(fields.get("cached_input_tokens")),
-		CacheWrite: count(fields.get("cache_write_input_tokens")),
+		Output:     r.count(fields.get("output_tokens")),
+		CacheRead:  r.count(fields.get("cached_input_tokens")),
+		CacheWrite: r.count(fields.get("cache_write_input_tokens")),
 	}
-	u.Input = max(count(fields.get("input_tokens"))-u.CacheRead-u.CacheWrite, 0)
+	u.Input = max(r.count(fields.get("input_tokens"))-u.CacheRead-u.CacheWrite, 0)
 	return u
 }

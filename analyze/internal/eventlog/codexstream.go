@@ -44,7 +44,7 @@ func (s *codexStream) read(kind string, event arguments, line int) {
 	case "turn.completed":
 		s.ending = Notice{Kind: Finished, Line: line}
 		s.endPrompt()
-		s.totals.restate(s.run, s.thread, []classify.Usage{codexUsage(event.get("usage"))})
+		s.totals.restate(s.run, s.thread, []classify.Usage{s.codexUsage(event.get("usage"))})
 	case "turn.failed":
 		s.ending = Notice{Kind: Crashed, Line: line, Text: event.get("error").Get("message").Str}
 		s.endPrompt()

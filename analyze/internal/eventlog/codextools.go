@@ -86,7 +86,7 @@ func codexResult(kind classify.Kind, text string) classify.Result {
 		codexHeader(&result)
 	} else if strings.HasPrefix(text, "{") && gjson.Get(text, "metadata.exit_code").Exists() {
 		result.Text = gjson.Get(text, "output").Str
-		result.Duration = time.Duration(amount(gjson.Get(text, "metadata.duration_seconds")) * float64(time.Second))
+		result.Duration = time.Duration(parseAmount(gjson.Get(text, "metadata.duration_seconds")) * float64(time.Second))
 		withExit(&result, gjson.Get(text, "metadata.exit_code"))
 	}
 	switch {

@@ -94,7 +94,7 @@ func (g *geminiReader) hold(m geminiMessage) {
 
 func (g *geminiReader) release() {
 	for _, m := range g.held {
-		n := Notice{Line: m.line, Time: instant(m.fields.get("timestamp")), Text: contentText(m.fields.get("content"))}
+		n := Notice{Line: m.line, Time: g.instant(m.fields.get("timestamp")), Text: contentText(m.fields.get("content"))}
 		switch kind := m.fields.get("type").Str; {
 		case kind == "gemini":
 			g.response(m, n)
@@ -140,12 +140,12 @@ func (g *geminiReader) response(m geminiMessage, n Notice) {
 		g.endResponse()
 		g.current = g.step("", m.line)
 		g.current.ID, g.current.Text, g.current.Replied = m.id, n.Text, n.Time
-		g.current.Usage, g.current.Usage.Model = geminiChatUsage(tokens), m.fields.get("model").Str
+		g.current.Usage, g.current.Usage.Model = g.geminiChatUsage(tokens), m.fields.get("model").Str
 	}
 	for item := range m.fields.get("toolCalls").Values() {
 		fields := membersOf(item)
 		c := geminiCall(m.rec.lineOf(item), fields.get("name").Str, fields.get("args"))
-		c.Result = geminiChatResult(c, fields)
+		c.Result = g.geminiChatResult(c, fields)
 		g.call(g.current, fields.get("id").Str, c)
 	}
 }
@@ -162,10 +162,10 @@ func (g *geminiReader) endResponse() {
 	}
 }
 
-func geminiChatUsage(tokens gjson.Result) classify.Usage {
-	cached := count(tokens.Get("cached"))
+func (r *run) geminiChatUsage(tokens gjson.Result) classify.Usage {
+	cached := r.count(tokens.Get("cached"))
 	return classify.Usage{
-		Input: max(count(tokens.Get("input"))-cached, 0), CacheRead: cached,
-		Output: count(tokens.Get("output")) + count(tokens.Get("thoughts")),
+		Input: max(r.count(tokens.Get("input"))-cached, 0), CacheRead: cached,
+		Output: r.count(tokens.Get("output")) + r.count(tokens.Get("thoughts")),
 	}
 }

@@ -20,7 +20,7 @@ type geminiStream struct {
 }
 
 func (s *geminiStream) read(event arguments, line int) {
-	n := Notice{Line: line, Time: instant(event.get("timestamp"))}
+	n := Notice{Line: line, Time: s.instant(event.get("timestamp"))}
 	switch event.get("type").Str {
 	case "init":
 		s.RunID = cmp.Or(s.RunID, realID(event.get("session_id").Str))
@@ -92,13 +92,13 @@ func (s *geminiStream) closing(event arguments, n Notice) {
 func (s *geminiStream) usage(stats gjson.Result) (usage []classify.Usage) {
 	var busiest classify.Usage
 	for model, counts := range stats.Get("models").All() {
-		u := geminiStreamUsage(model.Str, counts)
+		u := s.geminiStreamUsage(model.Str, counts)
 		if usage = append(usage, u); u.Tokens() > busiest.Tokens() {
 			busiest = u
 		}
 	}
 	if busiest.Tokens() == 0 {
-		return []classify.Usage{geminiStreamUsage(s.Model, stats)}
+		return []classify.Usage{s.geminiStreamUsage(s.Model, stats)}
 	}
 	if strings.HasPrefix(s.Model, "auto") { // a router, not a model
 		s.Model = strings.Clone(busiest.Model)
@@ -107,10 +107,10 @@ func (s *geminiStream) usage(stats gjson.Result) (usage []classify.Usage) {
 }
 
 // geminiStreamUsage takes output from the total, because output_tokens leaves thinking out.
-func geminiStreamUsage(model string, counts gjson.Result) classify.Usage {
-	prompt, cached := count(counts.Get("input_tokens")), count(counts.Get("cached"))
+func (r *run) geminiStreamUsage(model string, counts gjson.Result) classify.Usage {
+	prompt, cached := r.count(counts.Get("input_tokens")), r.count(counts.Get("cached"))
 	return classify.Usage{
 		Model: model, Input: max(prompt-cached, 0), CacheRead: cached,
-		Output: max(count(counts.Get("total_tokens"))-prompt, count(counts.Get("output_tokens"))),
+		Output: max(r.count(counts.Get("total_tokens"))-prompt, r.count(counts.Get("output_tokens"))),
 	}
 }

@@ -28,8 +28,8 @@ func geminiCall(line int, tool string, args gjson.Result) *classify.Call {
 }
 
 // geminiChatResult reads what the model got from a call in a saved chat.
-func geminiChatResult(c *classify.Call, item arguments) classify.Result {
-	result := classify.Result{State: classify.Returned, Line: c.Line, Time: instant(item.get("timestamp"))}
+func (r *run) geminiChatResult(c *classify.Call, item arguments) classify.Result {
+	result := classify.Result{State: classify.Returned, Line: c.Line, Time: r.instant(item.get("timestamp"))}
 	var text speech
 	answered := false
 	for part := range item.get("result").Values() {

@@ -41,7 +41,7 @@ func readMiniSWEAgent(r *run, rec *record) bool {
 	m := &miniRun{run: r, status: info.get("exit_status").Str}
 	r.Model = strings.Clone(config.Get("model.model_name").Str)
 	r.Defences = Defences{
-		Tools: 1, StepLimit: int(count(config.Get("agent.step_limit"))), CostLimitUSD: amount(config.Get("agent.cost_limit")),
+		Tools: 1, StepLimit: int(r.count(config.Get("agent.step_limit"))), CostLimitUSD: r.amount(config.Get("agent.cost_limit")),
 		PermissionMode: strings.Clone(config.Get("agent.mode").Str),
 	}
 	r.notice(Notice{Kind: Workdir, Line: rec.line, Text: config.Get("environment.cwd").Str})
@@ -50,7 +50,7 @@ func readMiniSWEAgent(r *run, rec *record) bool {
 		line = rec.lineOf(message)
 		m.message(membersOf(message), line, i == len(messages)-1)
 	}
-	if cost := amount(info.get("model_stats").Get("instance_cost")); cost > 0 {
+	if cost := r.amount(info.get("model_stats").Get("instance_cost")); cost > 0 {
 		m.spent.CostUSD = cost
 	}
 	m.spent.Model = cmp.Or(m.spent.Model, r.Model)
@@ -62,7 +62,7 @@ func readMiniSWEAgent(r *run, rec *record) bool {
 func (m *miniRun) message(fields arguments, line int, last bool) {
 	role, extra := fields.get("role").Str, membersOf(fields.get("extra"))
 	text := contentText(fields.get("content", "output"))
-	at := cmp.Or(instant(extra.get("timestamp")), instant(fields.get("timestamp")))
+	at := cmp.Or(m.instant(extra.get("timestamp")), m.instant(fields.get("timestamp")))
 	switch {
 	case role == "system":
 	case role == "assistant" || extra.get("actions").Exists():
@@ -91,10 +91,10 @@ func (m *miniRun) openStep(text string, extra arguments, line int, at time.Time)
 	response := membersOf(extra.get("response"))
 	d := m.step("", line)
 	d.ID, d.Text = response.get("id").Str, spoken(text)
-	d.Start, d.Replied = requestStart(instant(response.get("created")), m.lastTime), at
-	d.Usage = chatUsage(response.get("usage"))
+	d.Start, d.Replied = requestStart(m.instant(response.get("created")), m.lastTime), at
+	d.Usage = m.chatUsage(response.get("usage"))
 	d.Usage.Model = cmp.Or(response.get("model").Str, m.Model)
-	d.Usage.CostUSD = cmp.Or(amount(extra.get("cost")), d.Usage.CostUSD)
+	d.Usage.CostUSD = cmp.Or(m.amount(extra.get("cost")), d.Usage.CostUSD)
 	m.spent.Add(d.Usage)
 	m.spent.Model = d.Usage.Model
 	if m.RunID == "" {

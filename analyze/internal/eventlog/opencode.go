@@ -51,7 +51,7 @@ func (o *opencodeReader) read(rec *record) {
 	for message := range fields.get("messages").Values() {
 		o.message(rec, message)
 	}
-	at := instant(fields.get("timestamp"))
+	at := o.instant(fields.get("timestamp"))
 	o.part(membersOf(fields.get("part")), rec.line, at)
 	o.failure(fields.get("error"), rec.line, at)
 }
@@ -59,7 +59,7 @@ func (o *opencodeReader) read(rec *record) {
 func (o *opencodeReader) message(rec *record, message gjson.Result) {
 	fields := membersOf(message)
 	line, info := rec.lineOf(message), membersOf(fields.get("info"))
-	created, completed := instant(info.get("time").Get("created")), instant(info.get("time").Get("completed"))
+	created, completed := o.instant(info.get("time").Get("created")), o.instant(info.get("time").Get("completed"))
 	if info.get("role").Str == "user" {
 		o.user(fields.get("parts"), Notice{Line: line, Time: created})
 		return
@@ -99,17 +99,17 @@ func (o *opencodeReader) part(part arguments, line int, written time.Time) {
 		o.line, o.start = line, start
 	case "text":
 		o.said.paragraph(part.get("text").Str)
-		o.replied = cmp.Or(instant(part.get("time").Get("end")), o.replied)
+		o.replied = cmp.Or(o.instant(part.get("time").Get("end")), o.replied)
 	case "tool":
 		state := membersOf(part.get("state"))
 		c := newCall(line, part.get("tool").Str, state.get("input"), opencodeTools)
-		c.Result = opencodeResult(c, state)
-		o.replied = cmp.Or(instant(state.get("time").Get("start")), o.replied)
+		c.Result = o.opencodeResult(c, state)
+		o.replied = cmp.Or(o.instant(state.get("time").Get("start")), o.replied)
 		o.call(o.response(line), part.get("callID").Str, c)
 	case "step-finish":
 		o.finish(part, line, written)
 	case "retry":
-		o.notice(Notice{Kind: Retry, Line: line, Time: instant(part.get("time").Get("created")), Text: opencodeError(part.get("error"))})
+		o.notice(Notice{Kind: Retry, Line: line, Time: o.instant(part.get("time").Get("created")), Text: opencodeError(part.get("error"))})
 	}
 }
 
@@ -127,8 +127,8 @@ func (o *opencodeReader) finish(part arguments, line int, written time.Time) {
 	o.replied = cmp.Or(o.replied, written)
 	d := o.response(line)
 	d.ID = realID(part.get("id").Str)
-	d.Usage = opencodeUsage(part.get("tokens"))
-	d.Usage.Model, d.Usage.CostUSD = o.model, amount(part.get("cost"))
+	d.Usage = o.opencodeUsage(part.get("tokens"))
+	d.Usage.Model, d.Usage.CostUSD = o.model, o.amount(part.get("cost"))
 	o.endResponse()
 	switch reason := part.get("reason").Str; {
 	case o.summarises:
@@ -165,22 +165,22 @@ func opencodeError(fault gjson.Result) string {
 	return reason
 }
 
-func opencodeUsage(tokens gjson.Result) classify.Usage {
+func (r *run) opencodeUsage(tokens gjson.Result) classify.Usage {
 	u := classify.Usage{
-		Input: count(tokens.Get("input")), Output: count(tokens.Get("output")),
-		CacheRead: count(tokens.Get("cache.read")), CacheWrite: count(tokens.Get("cache.write")),
+		Input: r.count(tokens.Get("input")), Output: r.count(tokens.Get("output")),
+		CacheRead: r.count(tokens.Get("cache.read")), CacheWrite: r.count(tokens.Get("cache.write")),
 	}
 	// Only the total shows whether this version counts reasoning as part of the output.
-	if reasoning := count(tokens.Get("reasoning")); u.Tokens()+reasoning == count(tokens.Get("total")) {
+	if reasoning := r.count(tokens.Get("reasoning")); u.Tokens()+reasoning == r.count(tokens.Get("total")) {
 		u.Output += reasoning
 	}
 	return u
 }
 
-func opencodeResult(c *classify.Call, state arguments) classify.Result {
+func (r *run) opencodeResult(c *classify.Call, state arguments) classify.Result {
 	metadata, times := state.get("metadata"), state.get("time")
-	result := classify.Result{State: classify.Returned, Line: c.Line, Time: instant(times.Get("end"))}
-	if start := instant(times.Get("start")); !start.IsZero() && result.Time.After(start) {
+	result := classify.Result{State: classify.Returned, Line: c.Line, Time: r.instant(times.Get("end"))}
+	if start := r.instant(times.Get("start")); !start.IsZero() && result.Time.After(start) {
 		result.Duration = result.Time.Sub(start)
 	}
 	switch state.get("status").Str {

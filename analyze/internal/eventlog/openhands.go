@@ -44,7 +44,7 @@ type openHandsEvent struct {
 
 func (o *openHandsReader) read(rec *record) {
 	e := openHandsEvent{arguments: membersOf(rec.Result), line: rec.line}
-	e.at = instant(e.get("timestamp"))
+	e.at = o.instant(e.get("timestamp"))
 	action, args := e.get("action").Str, e.get("args")
 	switch {
 	case action == "":
@@ -80,7 +80,7 @@ func (o *openHandsReader) agentAction(e openHandsEvent, action string, args gjso
 	d := o.latestStep
 	if id := response.get("id").Str; d == nil || d.passed || d.sealed || id == "" || id != d.ID {
 		d = o.step("", e.line)
-		d.ID, d.Start, d.Replied = id, requestStart(instant(response.get("created")), o.lastTime), e.at
+		d.ID, d.Start, d.Replied = id, requestStart(o.instant(response.get("created")), o.lastTime), e.at
 		d.Usage.Model = cmp.Or(response.get("model").Str, o.Model)
 		d.Text = contentText(response.get("choices").Get("0.message.content"))
 		o.latestStep = d
@@ -132,13 +132,13 @@ func (o *openHandsReader) spentSince(metrics gjson.Result) classify.Usage {
 	if !metrics.IsObject() {
 		return classify.Usage{}
 	}
-	o.Defences.CostLimitUSD = amount(metrics.Get("max_budget_per_task"))
+	o.Defences.CostLimitUSD = o.amount(metrics.Get("max_budget_per_task"))
 	tokens := membersOf(metrics.Get("accumulated_token_usage"))
 	now := classify.Usage{
-		Output: count(tokens.get("completion_tokens")), CostUSD: amount(metrics.Get("accumulated_cost")),
-		CacheRead: count(tokens.get("cache_read_tokens")), CacheWrite: count(tokens.get("cache_write_tokens")),
+		Output: o.count(tokens.get("completion_tokens")), CostUSD: o.amount(metrics.Get("accumulated_cost")),
+		CacheRead: o.count(tokens.get("cache_read_tokens")), CacheWrite: o.count(tokens.get("cache_write_tokens")),
 	}
-	now.Input = max(count(tokens.get("prompt_tokens"))-now.CacheRead, 0)
+	now.Input = max(o.count(tokens.get("prompt_tokens"))-now.CacheRead, 0)
 	before := o.total
 	if now.Tokens() < before.Tokens() {
 		before = classify.Usage{} // a resumed session counts from zero again

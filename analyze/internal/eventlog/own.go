@@ -193,7 +193,7 @@ func (l ownLine) amount(name string) float64 {
 }
 
 func (l ownLine) time() time.Time {
-	at := instant(l.fields.get("time"))
+	at := parseInstant(l.fields.get("time"))
 	if at.IsZero() && l.has("time") {
 		l.unusable("time", "an ISO 8601 time, or Unix seconds or milliseconds")
 	}

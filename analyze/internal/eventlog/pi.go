@@ -50,22 +50,22 @@ func (p *piReader) read(rec *record) {
 	case "message_end":
 		p.message(rec.Get("message"), piOrigin{line: rec.line})
 	case "message":
-		p.message(rec.Get("message"), piOrigin{line: rec.line, written: instant(rec.Get("timestamp"))})
+		p.message(rec.Get("message"), piOrigin{line: rec.line, written: p.instant(rec.Get("timestamp"))})
 	case "session":
 		p.RunID = cmp.Or(p.RunID, strings.Clone(rec.Get("id").Str))
 		p.notice(Notice{Kind: Workdir, Line: rec.line, Text: rec.Get("cwd").Str})
 	case "compaction", "branch_summary":
-		p.notice(Notice{Kind: Compaction, Line: rec.line, Usage: piUsage(rec.Get("usage"))})
+		p.notice(Notice{Kind: Compaction, Line: rec.line, Usage: p.piUsage(rec.Get("usage"))})
 	case "compaction_end", "auto_compaction_end":
 		if result := rec.Get("result"); result.IsObject() {
-			p.notice(Notice{Kind: Compaction, Line: rec.line, Usage: piUsage(result.Get("usage"))})
+			p.notice(Notice{Kind: Compaction, Line: rec.line, Usage: p.piUsage(result.Get("usage"))})
 		}
 	case "usage":
 		p.overhead(rec.line, "", rec.Get("usage"))
 	case "entry_appended":
 		p.overhead(rec.line, "", rec.Get("entry.usage"))
 	case "custom_message":
-		p.notice(Notice{Kind: Nudge, Line: rec.line, Time: instant(rec.Get("timestamp")), Text: contentText(rec.Get("content"))})
+		p.notice(Notice{Kind: Nudge, Line: rec.line, Time: p.instant(rec.Get("timestamp")), Text: contentText(rec.Get("content"))})
 	case "tool_execution_update", "tool_execution_end":
 		p.stream.keep([]byte(rec.Raw))
 	}
@@ -77,7 +77,7 @@ func (p *piReader) ignorable(line []byte) bool { return p.stream.ignorable(line)
 
 func (p *piReader) overhead(line int, agent string, usage gjson.Result) {
 	if usage.IsObject() {
-		p.notice(Notice{Kind: Overhead, Line: line, Agent: agent, Usage: piUsage(usage)})
+		p.notice(Notice{Kind: Overhead, Line: line, Agent: agent, Usage: p.piUsage(usage)})
 	}
 }
 
@@ -90,7 +90,7 @@ type piMessage struct {
 	isError                                       bool
 }
 
-func parsePiMessage(message gjson.Result) (m piMessage) {
+func (r *run) parsePiMessage(message gjson.Result) (m piMessage) {
 	for key, value := range message.All() {
 		switch key.Str {
 		case "role":
@@ -112,9 +112,9 @@ func parsePiMessage(message gjson.Result) (m piMessage) {
 		case "toolsAdded":
 			m.tools = value
 		case "timestamp":
-			m.at = instant(value)
+			m.at = r.instant(value)
 		case "durationMs":
-			m.took = millis(value)
+			m.took = r.millis(value)
 		case "isError":
 			m.isError = value.Bool()
 		}
@@ -123,7 +123,7 @@ func parsePiMessage(message gjson.Result) (m piMessage) {
 }
 
 func (p *piReader) message(message gjson.Result, from piOrigin) {
-	switch m := parsePiMessage(message); {
+	switch m := p.parsePiMessage(message); {
 	case m.role == "assistant":
 		p.response(&m, from)
 	case m.role == "toolResult":
@@ -145,7 +145,7 @@ func (p *piReader) response(m *piMessage, from piOrigin) {
 	if m.took > 0 && !m.at.IsZero() {
 		d.Replied = m.at.Add(m.took)
 	}
-	d.Usage = piUsage(m.usage)
+	d.Usage = p.piUsage(m.usage)
 	d.Usage.Model = m.model
 	if !m.at.IsZero() {
 		d.ID = strconv.FormatInt(m.at.UnixMilli(), 10) + "/" + strconv.FormatInt(d.Usage.Tokens(), 10)
@@ -222,24 +222,24 @@ func (p *piReader) subAgents(children, total gjson.Result, holder piOrigin) {
 	}
 }
 
-func piUsage(usage gjson.Result) (u classify.Usage) {
+func (r *run) piUsage(usage gjson.Result) (u classify.Usage) {
 	for key, value := range usage.All() {
 		switch key.Str {
 		case "input":
-			u.Input = count(value)
+			u.Input = r.count(value)
 		case "output":
-			u.Output = count(value)
+			u.Output = r.count(value)
 		case "cacheRead":
-			u.CacheRead = count(value)
+			u.CacheRead = r.count(value)
 		case "cacheWrite":
-			u.CacheWrite = count(value)
+			u.CacheWrite = r.count(value)
 		case "cacheWrite1h":
-			u.CacheWriteLong = count(value)
+			u.CacheWriteLong = r.count(value)
 		case "cost":
 			if value.IsObject() {
 				value = value.Get("total")
 			}
-			u.CostUSD = amount(value)
+			u.CostUSD = r.amount(value)
 		}
 	}
 	return u

@@ -3,6 +3,7 @@ package eventlog
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -67,7 +68,7 @@ func openClawDetails(result *classify.Result, details gjson.Result) {
 		return
 	}
 	withExit(result, details.Get("exitCode"))
-	result.Duration = millis(details.Get("durationMs"))
+	result.Duration = time.Duration(parseAmount(details.Get("durationMs")) * float64(time.Millisecond))
 	switch details.Get("status").Str {
 	case "error", "failed":
 		if result.Exit == 0 && !strings.HasPrefix(result.Text, "Termination requested") {

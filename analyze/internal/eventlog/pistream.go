@@ -84,7 +84,7 @@ func (s *piStream) answerLast(r *run) {
 			c.Result = classify.Result{Text: contentText(event.Get("partialResult.content"))}
 		default:
 			result := piResult(c, contentText(event.Get("result.content")), event.Get("isError").Bool(), event.Get("result.details"))
-			result.Line, result.Duration = c.Line, millis(event.Get("durationMs"))
+			result.Line, result.Duration = c.Line, r.millis(event.Get("durationMs"))
 			r.result(id, result)
 		}
 	}

@@ -133,6 +133,11 @@ func (p *pass) record(rec *record) {
 		}
 		p.start(f)
 	}
+	p.read(rec)
+}
+
+func (p *pass) read(rec *record) {
+	p.run.current = rec
 	p.reader.read(rec)
 }
 
@@ -143,7 +148,7 @@ func (p *pass) start(f format) {
 		p.splitter.ignorable = s.ignorable
 	}
 	for _, rec := range p.leading {
-		p.reader.read(rec)
+		p.read(rec)
 	}
 	p.leading = nil
 }

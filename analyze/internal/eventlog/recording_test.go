@@ -26,7 +26,7 @@ func (r *recording) Step(s *classify.Step) {
 
 func (r *recording) Notice(n Notice) {
 	r.notices = append(r.notices, n)
-	names := [...]string{"prompt", "nudge", "workdir", "compaction", "overhead", "interrupt", "finished", "capped", "crashed"}
+	names := [...]string{"prompt", "nudge", "workdir", "compaction", "overhead", "interrupt", "finished", "capped", "crashed", "retry"}
 	r.events = append(r.events, func() string { return names[n.Kind] + quoted(n.Agent+n.Text) + renderUsage(n.Usage) })
 }
 

@@ -20,7 +20,8 @@ const (
 // log order, each as early as it can, so that a live watcher loses no time.
 type run struct {
 	Summary
-	sink Sink
+	sink    Sink
+	current *record // the one being read
 
 	steps, calls      int
 	allCalls, notices int // for the limits; allCalls includes nested ones

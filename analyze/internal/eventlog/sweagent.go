@@ -41,8 +41,8 @@ func readSWEAgent(r *run, rec *record) bool {
 	info := doc.get("info")
 	stats := info.Get("model_stats")
 	r.addStated(classify.Usage{
-		Model: r.Model, Input: count(stats.Get("tokens_sent")), Output: count(stats.Get("tokens_received")),
-		CostUSD: amount(stats.Get("instance_cost")),
+		Model: r.Model, Input: r.count(stats.Get("tokens_sent")), Output: r.count(stats.Get("tokens_received")),
+		CostUSD: r.amount(stats.Get("instance_cost")),
 	})
 	s.end(cmp.Or(info.Get("exit_status").Str, s.endedBy), rec.lineOf(entries[len(entries)-1]))
 	return true
@@ -59,8 +59,8 @@ func objectOf(value gjson.Result) gjson.Result {
 func (s *sweAgentRun) configure(config gjson.Result) {
 	model := config.Get("agent.model")
 	s.Model = strings.Clone(model.Get("name").Str)
-	s.Defences.StepLimit = int(count(model.Get("per_instance_call_limit")))
-	s.Defences.CostLimitUSD = amount(model.Get("per_instance_cost_limit"))
+	s.Defences.StepLimit = int(s.count(model.Get("per_instance_call_limit")))
+	s.Defences.CostLimitUSD = s.amount(model.Get("per_instance_cost_limit"))
 }
 
 func sweTask(history gjson.Result) string {
@@ -90,7 +90,7 @@ func (s *sweAgentRun) entry(entry gjson.Result) {
 		observation := fields.get("observation")
 		c := s.viewer.command(action, strings.ReplaceAll(observation.String(), "\r\n", "\n"), s.folder)
 		c.Line, c.Result.Line = d.Line, s.rec.lineOf(observation)
-		c.Result.Duration = 1000 * millis(fields.get("execution_time"))
+		c.Result.Duration = 1000 * s.millis(fields.get("execution_time"))
 		s.call(d, "", c)
 	}
 	s.seal(d)

@@ -52,7 +52,13 @@ func TestTotalsOfRealLogs(t *testing.T) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			rows := readTable(t, table)
 			for _, row := range rows[1:] {
-				got := totalsOf(readFile(t, filepath.Join(folder, row[0])))
+				log := readFile(t, filepath.Join(folder, row[0]))
+				for _, p := range log.Problems {
+					if p.Message == badNumber || p.Message == badTime {
+						t.Errorf("%s: %v", row[0], p)
+					}
+				}
+				got := totalsOf(log)
 				correctForTable(got, filepath.Base(folder)+"/"+row[0])
 				for i, column := range rows[0] {
 					want, err := strconv.ParseFloat(row[i], 64)

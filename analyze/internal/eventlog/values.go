@@ -1,11 +1,9 @@
 package eventlog
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
@@ -13,43 +11,7 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-const (
-	maxAmount      = 1e12 // of tokens or dollars in one field; keeps sums from overflowing
-	maxSortedDepth = 16
-	year3000       = 32_503_680_000
-)
-
-// amount reads a number that cannot be negative, however it is spelled: 1200, 1.2e3 or "1200".
-func amount(v gjson.Result) float64 {
-	if n := v.Float(); n > 0 && n <= maxAmount {
-		return n
-	}
-	return 0
-}
-
-func count(v gjson.Result) int64 { return int64(math.Round(amount(v))) }
-
-func millis(v gjson.Result) time.Duration {
-	return time.Duration(amount(v) * float64(time.Millisecond))
-}
-
-// instant reads an ISO 8601 time (UTC if it names no zone), or Unix seconds or milliseconds.
-func instant(v gjson.Result) time.Time {
-	if v.Type == gjson.String {
-		for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
-			if t, err := time.Parse(layout, strings.Replace(v.Str, " ", "T", 1)); err == nil {
-				return t
-			}
-		}
-	}
-	switch n := v.Float(); {
-	case n > 0 && n < year3000:
-		return time.UnixMilli(int64(math.Round(n * 1000)))
-	case n > 0 && n < year3000*1000:
-		return time.UnixMilli(int64(n))
-	}
-	return time.Time{}
-}
+const maxSortedDepth = 16
 
 // contentText joins the text of a value that is a string or a list of content blocks.
 // A picture becomes a fingerprint, so that a new one counts as new.
@@ -115,6 +77,8 @@ func appendCanonical(out []byte, v gjson.Result, depth int) []byte {
 func withExit(result *classify.Result, code gjson.Result) {
 	if code.Type == gjson.Number {
 		result.Exit, result.HasExit = int(code.Int()), true
+	} else if code.Str != "" {
+		exitFromText(result, code.Str)
 	}
 }
 
