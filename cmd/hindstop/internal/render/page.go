@@ -85,13 +85,12 @@ func (p *page) table(header []string, rows [][]string) {
 	t := tablewriter.NewTable(&out,
 		tablewriter.WithTrimSpace(tw.Off), tablewriter.WithEastAsian(tw.Off), tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithRowAlignmentConfig(tw.CellAlignment{PerColumn: align}),
-		tablewriter.WithPadding(tw.Padding{Left: indent, Overwrite: true}),
 		tablewriter.WithRendition(tw.Rendition{
 			Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
 		}))
 	p.err = errors.Join(p.err, t.Bulk(append([][]string{titles}, rows...)), t.Render())
 	for line := range strings.Lines(out.String()) {
-		p.line(ansi.Truncate(strings.TrimRight(line, " \n"), p.width, "…"))
+		p.line(ansi.Truncate(" "+strings.TrimRight(line, " \n"), p.width, "…"))
 	}
 }
 
