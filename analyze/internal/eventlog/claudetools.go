@@ -155,9 +155,9 @@ func claudeTaskOutput(call *classify.Call, result *classify.Result) {
 	var output speech
 	header := result.Text
 	for _, name := range [...]string{"output", "stdout", "stderr", "error"} {
-		if text, ok := inTag(header, name); ok {
-			output.paragraph(text)
-			header = header[:strings.Index(header, "<"+name+">")] + header[strings.LastIndex(header, "</"+name+">"):]
+		if text, ok := between(header, "<"+name+">", "</"+name+">"); ok {
+			output.paragraph(strings.Trim(text, "\n"))
+			header = strings.Replace(header, "<"+name+">"+text, "", 1)
 		}
 	}
 	status, ok := inTag(header, "status")
@@ -184,12 +184,7 @@ type claudeTasks struct {
 }
 
 func (t *claudeTasks) apply(call *classify.Call, answer string) []classify.Todo {
-	arg := func(name string) string {
-		if i := slices.IndexFunc(call.Args, func(a classify.Arg) bool { return a.Name == name }); i >= 0 {
-			return strings.Clone(call.Args[i].Value)
-		}
-		return ""
-	}
+	arg := func(name string) string { return strings.Clone(argValue(call, name)) }
 	if call.Tool == "TaskCreate" {
 		if len(t.ids) == maxClaudeTasks {
 			t.ids, t.todos = t.ids[1:], t.todos[1:]
