@@ -85,5 +85,6 @@ type TestRun struct {
 	Suite                   string // equal for runs of the same tests
 	Passed, Failed, Skipped int    // errors count as failures
 	Counted                 bool   // the counts are the runner's totals, not just the cases in sight
+	Complete                bool   // every test ran, and Failing names each one that failed
 	Passing, Failing        []string
 }

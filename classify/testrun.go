@@ -20,7 +20,7 @@ func readTests(commands []Command, text string) *TestRun {
 	return &TestRun{
 		Suite:  suiteOf(commands),
 		Passed: report.Passed, Failed: report.Failed, Skipped: report.Skipped,
-		Counted: report.Counted,
+		Counted: report.Counted, Complete: report.Complete,
 		Passing: report.Passing, Failing: report.Failing,
 	}
 }

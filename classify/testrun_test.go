@@ -29,41 +29,44 @@ func describeTests(r *TestRun) string {
 	if r.Counted {
 		s += " counted"
 	}
+	if r.Complete {
+		s += " complete"
+	}
 	return s
 }
 
 const goVerbose = "=== RUN   TestA\n--- PASS: TestA (0.00s)\n--- FAIL: TestB (0.00s)\n    --- FAIL: TestB/x (0.00s)\n    --- SKIP: TestB/y (0.00s)\nFAIL\nFAIL\tshop\t0.01s\n"
 
 var testOutputs = []struct{ name, command, text, want string }{
-	{"go verbose", "go test -v", goVerbose, "1/1/1 +TestA -TestB/x counted"},
+	{"go verbose", "go test -v", goVerbose, "1/1/1 +TestA -TestB/x counted complete"},
 	{"go cut", "go test -v | tail", goVerbose, "1/1/1 +TestA -TestB/x"},
-	{"go quiet", "go test", "ok  \tshop\t(cached)\n--- FAIL: TestB (0.00s)\nFAIL\tshop/tax\t0.01s\n", "0/1/0 + -TestB"},
+	{"go quiet", "go test", "ok  \tshop\t(cached)\n--- FAIL: TestB (0.00s)\nFAIL\tshop/tax\t0.01s\n", "0/1/0 + -TestB complete"},
 	{"go build", "go test", "a.go:1:2: undefined: x\nFAIL\tshop [build failed]\n", "0/0/0 + -"},
 	{"go panic", "go test", "--- FAIL: TestB (0.00s)\npanic: oops\nFAIL\tshop\t0.01s\n", "0/1/0 + -TestB"},
 	{"pytest", "pytest -v", "t.py::a \x1b[32mPASSED\x1b[0m [ 30%]\r\nt.py::b[x y] FAILED [ 60%]\nFAILED t.py::b[x y] - assert [1] == 2\nERROR t.py::C::c\n=== 1 failed, 1 passed, 2 skipped, 3 warnings, 1 error in 61.20s (0:01:01) ===",
-		"1/2/2 +t.py::a -t.py::b[x y],t.py::C::c counted"},
+		"1/2/2 +t.py::a -t.py::b[x y],t.py::C::c counted complete"},
 	{"pytest tail", "pytest -q | tail -2", "FAILED t.py::b - no\n2 failed, 7 passed in 0.12s\n", "7/2/0 + -t.py::b counted"},
 	{"pytest head", "pytest -v | head", "t.py::a PASSED\n", "1/0/0 +t.py::a -"},
 	{"pytest collection", "pytest", "ERROR t.py\n!!! Interrupted: 1 error during collection !!!\n=== 1 error in 0.10s ===", "0/1/0 + -"},
 	{"pytest fail-fast", "pytest -xq", "FAILED t.py::b\n1 failed, 2 passed in 0.1s", "2/1/0 + -t.py::b"},
 	{"unittest", "python -m unittest", "test_a (m.C) ... ok\ntest_d (m.C.test_d)\nSays why. ... ok\n=====\nFAIL: test_b (m.C) (i=1)\n=====\nFAIL: test_b (m.C) (i=2)\nRan 5 tests in 0.1s\n\nFAILED (failures=2, skipped=1, expected failures=1)",
-		"2/1/2 +m.C.test_a,m.C.test_d -m.C.test_b counted"},
-	{"unittest ok", "python manage.py test", "Ran 12 tests in 0.1s\n\nOK (skipped=2)\nDestroying test database", "10/0/2 + - counted"},
+		"2/1/2 +m.C.test_a,m.C.test_d -m.C.test_b counted complete"},
+	{"unittest ok", "python manage.py test", "Ran 12 tests in 0.1s\n\nOK (skipped=2)\nDestroying test database", "10/0/2 + - counted complete"},
 	{"unittest import", "python -m unittest", "=====\nERROR: m (unittest.loader._FailedTest)\nRan 1 test in 0.0s\nFAILED (errors=1)", "0/1/0 + -"},
-	{"jest", "npx jest", "FAIL src/a.test.js\n  cart\n    ✓ adds (3 ms)\n    ✕ rounds (1 ms)\n  ● Console\n  ● cart › rounds\nTests:       1 failed, 1 skipped, 1 passed, 3 total", "1/1/1 +adds -rounds counted"},
+	{"jest", "npx jest", "FAIL src/a.test.js\n  cart\n    ✓ adds (3 ms)\n    ✕ rounds (1 ms)\n  ● Console\n  ● cart › rounds\nTests:       1 failed, 1 skipped, 1 passed, 3 total", "1/1/1 +adds -rounds counted complete"},
 	{"jest load", "npx jest", "  ● Test suite failed to run\nTests:       4 passed, 4 total", "4/0/0 + -"},
-	{"vitest", "npx vitest", " ✓ b.test.ts (2 tests) 3ms\n   × cart > rounds 4ms\n FAIL  a.test.ts > cart > rounds\n Test Files  1 failed | 1 passed (2)\n      Tests  1 failed | 2 passed (3)", "2/1/0 + -rounds counted"},
+	{"vitest", "npx vitest", " ✓ b.test.ts (2 tests) 3ms\n   × cart > rounds 4ms\n FAIL  a.test.ts > cart > rounds\n Test Files  1 failed | 1 passed (2)\n      Tests  1 failed | 2 passed (3)", "2/1/0 + -rounds counted complete"},
 	{"mocha", "npx mocha", "  ✔ adds\n  1 passing (4ms)\n  2 failing", "1/2/0 +adds - counted"},
-	{"node", "node --test", "▶ cart\n  ✔ adds (0.5ms)\n  ✖ rounds (1.2ms)\n✖ cart (2.1ms)\nℹ tests 2\nℹ pass 1\nℹ fail 1\nℹ skipped 0\n✖ failing tests:\n✖ rounds (1.2ms)", "1/1/0 +adds -rounds counted"},
+	{"node", "node --test", "▶ cart\n  ✔ adds (0.5ms)\n  ✖ rounds (1.2ms)\n✖ cart (2.1ms)\nℹ tests 2\nℹ pass 1\nℹ fail 1\nℹ skipped 0\n✖ failing tests:\n✖ rounds (1.2ms)", "1/1/0 +adds -rounds counted complete"},
 	{"node load", "node --test", "✖ test/a.test.js (30.1ms)\nℹ pass 0\nℹ fail 1", "0/1/0 + -"},
-	{"node TAP", "node --test", "    ok 1 - adds\n    not ok 2 - rounds\n    1..2\nnot ok 1 - cart\n1..1\n# tests 2\n# pass 1\n# fail 1", "1/1/0 +adds -rounds counted"},
-	{"TAP", "bats t", "1..3\nok 1 adds\nnot ok 2 rounds\nnot ok 3 later # TODO soon", "1/1/1 +adds -rounds counted"},
+	{"node TAP", "node --test", "    ok 1 - adds\n    not ok 2 - rounds\n    1..2\nnot ok 1 - cart\n1..1\n# tests 2\n# pass 1\n# fail 1", "1/1/0 +adds -rounds counted complete"},
+	{"TAP", "bats t", "1..3\nok 1 adds\nnot ok 2 rounds\nnot ok 3 later # TODO soon", "1/1/1 +adds -rounds counted complete"},
 	{"TAP short of its plan", "bats t", "1..3\nok 1 adds", "1/0/0 +adds -"},
 	{"cargo", "cargo test", "test a ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored; 0 measured\ntest m::b ... FAILED\n---- m::b stdout ----\ntest result: FAILED. 0 passed; 1 failed; 2 ignored; 0 measured; 0 filtered out; finished in 0.00s",
-		"1/1/2 +a -m::b counted"},
+		"1/1/2 +a -m::b counted complete"},
 	{"maven", "mvn test", "[ERROR] Tests run: 3, Failures: 1, Errors: 1, Skipped: 0, Time elapsed: 0.1 s <<< FAILURE! -- in a.CartTest\n[ERROR] a.CartTest.adds -- Time elapsed: 0.1 s <<< FAILURE!\nrounds(a.CartTest)  Time elapsed: 0 sec  <<< ERROR!\n[ERROR] Failures: \n[ERROR]   CartTest.adds:12 expected 1\n[ERROR] Tests run: 9, Failures: 1, Errors: 1, Skipped: 1",
-		"6/2/1 + -CartTest.adds,CartTest.rounds counted"},
-	{"rspec", "rspec", "5 examples, 1 failure, 1 pending\nrspec ./spec/a_spec.rb:4 # Cart adds", "3/1/1 + -Cart adds counted"},
+		"6/2/1 + -CartTest.adds,CartTest.rounds counted complete"},
+	{"rspec", "rspec", "5 examples, 1 failure, 1 pending\nrspec ./spec/a_spec.rb:4 # Cart adds", "3/1/1 + -Cart adds counted complete"},
 	{"rspec load", "rspec", "0 examples, 0 failures, 1 error occurred outside of examples", "0/1/0 + -"},
 
 	{"build", "npm run build", "✓ 31 modules transformed.\n✓ built in 412ms\n✖ 2 problems (2 errors, 0 warnings)", "none"},

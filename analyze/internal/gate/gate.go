@@ -6,6 +6,7 @@ package gate
 import (
 	"time"
 
+	"github.com/hindstop/hindstop/analyze/internal/scope"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -105,6 +106,8 @@ type Task struct {
 	Number int
 	Prompt string // empty if the log does not hold it
 	Dir    string // the run's working folder, if the log says
+
+	asked *scope.Request
 }
 
 // A Step is a judged step with what it spent.

@@ -1,6 +1,7 @@
 package safe
 
 import (
+	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,8 +33,7 @@ const (
 	wordStart = `(?:\b|\\[nt])`
 )
 
-var nameHints = []string{"pass", "_pwd", "secret", "token", "key"}
-
+// secretShapes has at most 16 rows, since sets of them are kept in a uint16.
 var secretShapes = []secretShape{
 	{hints: []string{"private key"},
 		pattern: regexp.MustCompile(`(?s)(-----BEGIN` + keyLine + `.*?(?:-----END` + keyLine + `|$))` +
@@ -56,24 +56,43 @@ var secretShapes = []secretShape{
 		pattern: regexp.MustCompile(`\bcurl (?:[^\n|;&]* )?(?:-u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)`)},
 	{hints: []string{"mysql", "sshpass"}, confirm: isLiteral,
 		pattern: regexp.MustCompile(`\b(?:mysql\w* (?:[^\n|;&]* )?-p|sshpass -p *)` + secretValue)},
-	{hints: []string{"--"}, confirm: isFlagValue,
+	{hints: []string{"password ", "passwd ", "passphrase ", "secret ", "token ", "key "}, confirm: isFlagValue,
 		pattern: regexp.MustCompile(`(?i)--[\w-]*` + secretName + ` +` + secretValue)},
-	{hints: nameHints, confirm: isAssignedSecret,
+	{hints: []string{"passw", "passphrase", "_pass", "_pwd", "secret", "token", "key"}, confirm: isAssignedSecret,
 		pattern: regexp.MustCompile(`(?i)` + secretName + `(?:\\?["']\]?)? *(?::=|=>|[:=]) *` + secretValue)},
 }
 
 func mask(s string) string {
-	const shortestSecret = len("ghp_x")
-	if len(s) < shortestSecret {
-		return s
-	}
-	lower := strings.ToLower(s)
-	for i := range secretShapes {
-		if shape := &secretShapes[i]; containsAny(lower, shape.hints) {
-			s = shape.mask(s)
-		}
+	for wanted := hintedShapes(s); wanted != 0; wanted &= wanted - 1 {
+		s = secretShapes[bits.TrailingZeros16(wanted)].mask(s)
 	}
 	return s
+}
+
+// shapesByPair holds, for two bytes in a row, the set of shapes with a hint that begins so.
+// Bytes share a place in it, which folds their case.
+var shapesByPair = func() (table [32][32]uint16) {
+	for i, shape := range secretShapes {
+		for _, hint := range shape.hints {
+			table[hint[0]%32][hint[1]%32] |= 1 << i
+		}
+	}
+	return table
+}()
+
+// hintedShapes returns the set of shapes for which s holds a hint.
+func hintedShapes(s string) (found uint16) {
+	for at := 0; at+1 < len(s); at++ {
+		for maybe := shapesByPair[s[at]%32][s[at+1]%32] &^ found; maybe != 0; maybe &= maybe - 1 {
+			i := bits.TrailingZeros16(maybe)
+			for _, hint := range secretShapes[i].hints {
+				if hint[0]%32 == s[at]%32 && strings.EqualFold(s[at:min(len(s), at+len(hint))], hint) {
+					found |= 1 << i
+				}
+			}
+		}
+	}
+	return found
 }
 
 func (shape *secretShape) mask(s string) string {

@@ -85,11 +85,14 @@ func isConfig(dir, base, ext string) bool {
 		base != "" && base[0] == '.' && strings.HasSuffix(before(base[1:], "."), "rc")
 }
 
+var byProducts = []string{".log", ".out", ".tmp", ".bak", ".backup", ".orig", ".rej", ".patch", ".diff", ".pid", ".pyc", ".o", ".class"}
+
 // InProject reports whether a file belongs to the work, as against temporary
 // folders, tools' own folders and build products. dir is the run's folder, or empty.
 func InProject(file, dir string) bool {
 	file = slashed(file)
-	if inFolder(file, []string{".git", "node_modules", "__pycache__", ".pytest_cache", ".venv", "site-packages"}) {
+	if inFolder(file, []string{".git", "node_modules", "__pycache__", ".pytest_cache", ".venv", "site-packages"}) ||
+		slices.Contains(byProducts, path.Ext(file)) {
 		return false
 	}
 	if file == ".." || strings.HasPrefix(file, "../") {

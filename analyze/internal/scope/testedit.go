@@ -85,6 +85,31 @@ func (w *TestWatch) remember(lists ...[]string) {
 	}
 }
 
+// AddedTests returns the names of the test cases that an edit defines anew.
+func AddedTests(e classify.Edit) []string {
+	if e.Op == classify.Transform {
+		e.Old, e.New = "", strings.ReplaceAll(e.Old, `\n`, "\n") // a script that may write tests
+	}
+	_, added := difference(caseNames(e.Old), caseNames(e.New))
+	return added
+}
+
+var caseName = regexp.MustCompile("^(?:(?:async )?(?:def|fn) |func |(?:public )?void |(?:it|test|t\\.Run)(?:\\.\\w+)?[( ]['\"`]([^'\"`]*))(\\w*)")
+
+func caseNames(source string) (names []string) {
+	for line := range strings.Lines(source) {
+		line = strings.TrimSpace(line)
+		if keyword := line[:max(0, strings.IndexAny(line, " (."))]; slices.Contains(caseKeywords, keyword) {
+			if m := caseName.FindStringSubmatch(line); m != nil {
+				names = append(names, m[1]+m[2])
+			}
+		}
+	}
+	return names
+}
+
+var caseKeywords = []string{"def", "async", "fn", "func", "public", "void", "it", "test", "t"}
+
 func compareAssertions(lost, added []string) (TestChange, string) {
 	if len(lost) == 0 {
 		return TestsKept, ""

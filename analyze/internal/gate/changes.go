@@ -1,0 +1,115 @@
+package gate
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/analyze/internal/scope"
+	"github.com/hindstop/hindstop/classify"
+)
+
+func (s *Step) projectChanges(j *classify.Judgement) iter.Seq[*classify.Change] {
+	return func(yield func(*classify.Change) bool) {
+		for i := range j.Changes {
+			if c := &j.Changes[i]; scope.InProject(c.Path, s.Task.Dir) && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// watchChanges makes a meter that shows add each change to a file of the
+// project, and takes a reading after each call that made one.
+func watchChanges(add func(*classify.Change), value func() int, detail func() string) Meter {
+	return func(s *Step, r *Recorder) {
+		r.Set(0)
+		for i := range s.Calls {
+			j := &s.Calls[i]
+			for c := range s.projectChanges(j) {
+				add(c)
+			}
+			if len(j.Changes) > 0 {
+				r.SetAt(j.Call, float64(value()), detail)
+			}
+		}
+	}
+}
+
+func editRevert(*Config) Meter {
+	reverts := map[string]int{}
+	removed := map[string]bool{}
+	most, file := 0, ""
+	add := func(c *classify.Change) {
+		remade := removed[c.Path]
+		if onlyEdits(c, classify.Delete) {
+			removed[strings.Clone(c.Path)] = true
+			return
+		}
+		delete(removed, c.Path)
+		if c.Effect != classify.Reverted || remade && c.Created || onlyEdits(c, classify.Stash, classify.Unstash) {
+			return
+		}
+		name := strings.Clone(c.Path)
+		if reverts[name]++; reverts[name] > most {
+			most, file = reverts[name], name
+		}
+	}
+	return watchChanges(add, func() int { return most }, func() string { return safe.Cut(file, maxDetail) })
+}
+
+func onlyEdits(c *classify.Change, ops ...classify.EditOp) bool {
+	return len(c.Edits) > 0 && !slices.ContainsFunc(c.Edits, func(e classify.Edit) bool { return !slices.Contains(ops, e.Op) })
+}
+
+// A diffStat is how the project differs from the start of the task.
+type diffStat struct {
+	files  map[string]fileStat
+	sum    fileStat
+	latest []string // the files changed last, the newest first
+}
+
+type fileStat struct{ added, removed, unsure int }
+
+// shownFiles is more names than a detail has room for.
+const shownFiles = 12
+
+func (d *diffStat) add(c *classify.Change) {
+	if d.files == nil {
+		d.files = map[string]fileStat{}
+	}
+	name := strings.Clone(c.Path)
+	old, now := d.files[name], fileStat{}
+	delete(d.files, name)
+	d.latest = slices.DeleteFunc(d.latest, func(s string) bool { return s == name })
+	if c.Differs {
+		if now = (fileStat{added: c.Added, removed: c.Removed}); c.LowerBound {
+			now.unsure = 1
+		}
+		d.files[name] = now
+		d.latest = slices.Insert(d.latest[:min(len(d.latest), shownFiles-1)], 0, name)
+	}
+	d.sum.added += now.added - old.added
+	d.sum.removed += now.removed - old.removed
+	d.sum.unsure += now.unsure - old.unsure
+}
+
+func (d *diffStat) names(size int) string { return listedOf(d.latest, len(d.files), size) }
+
+func filesChanged(*Config) Meter {
+	var d diffStat
+	return watchChanges(d.add, func() int { return len(d.files) }, func() string { return d.names(maxDetail) })
+}
+
+func linesChanged(*Config) Meter {
+	var d diffStat
+	return watchChanges(d.add, func() int { return d.sum.added + d.sum.removed }, func() string {
+		text := fmt.Sprintf("+%d -%d in ", d.sum.added, d.sum.removed)
+		if d.sum.unsure > 0 {
+			text = "at least " + text
+		}
+		return text + d.names(maxDetail-len(text))
+	})
+}

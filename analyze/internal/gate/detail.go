@@ -1,0 +1,32 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+)
+
+// maxDetail is the most bytes that a [Point] says about its cause.
+const maxDetail = 199
+
+// listed joins as many of the names as fit into size bytes, and counts the rest.
+func listed(names []string, size int) string { return listedOf(names, len(names), size) }
+
+// listedOf is like listed for the first names of a longer list.
+func listedOf(names []string, total, size int) string {
+	room := size - len(" and 999999 more")
+	text, shown := "", 0
+	for _, name := range names {
+		if shown > 0 {
+			if name = ", " + name; len(text)+len(name) > room {
+				break
+			}
+		}
+		text += safe.Cut(name, room)
+		shown++
+	}
+	if shown < total {
+		text += fmt.Sprintf(" and %d more", total-shown)
+	}
+	return text
+}

@@ -1,0 +1,127 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/analyze/internal/scope"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// request reads the task's prompt on first use.
+func (t *Task) request() *scope.Request {
+	if t.asked == nil {
+		t.asked = scope.ReadPrompt(t.Prompt)
+	}
+	return t.asked
+}
+
+func (c *Config) inScope(file string) bool {
+	return scope.Matches(c.ScopePaths, file) || scope.Matches(c.ScopeModules, file)
+}
+
+// strayModules has no data until the policy or the prompt gives a place to compare with.
+func strayModules(config *Config) Meter {
+	var request *scope.Request
+	anchored := len(config.ScopePaths)+len(config.ScopeModules) > 0
+	stray := map[string]bool{}     // files
+	members := map[string]int{}    // how many of them each module has
+	homes := map[string]struct{}{} // modules that hold a file that the prompt names
+	var latest []string
+	add := func(c *classify.Change) {
+		module := scope.Module(c.Path)
+		// Tests and documents go with the code that they describe.
+		if role := scope.RoleOf(c.Path); module == "" || role == scope.Test || role == scope.Doc || config.inScope(c.Path) {
+			return
+		}
+		module = strings.Clone(module)
+		_, home := homes[module]
+		switch {
+		case home:
+			return
+		case request.Names(c.Path) || request.NamesModule(module):
+			anchored, homes[module], members[module] = true, struct{}{}, 0
+		case c.Differs && !stray[c.Path]:
+			stray[strings.Clone(c.Path)] = true
+			members[module]++
+		case !c.Differs && stray[c.Path]:
+			delete(stray, c.Path)
+			members[module]--
+		}
+		latest = slices.DeleteFunc(latest, func(s string) bool { return s == module })
+		if members[module] == 0 {
+			delete(members, module)
+		} else {
+			latest = slices.Insert(latest[:min(len(latest), shownFiles-1)], 0, module)
+		}
+	}
+	return func(s *Step, r *Recorder) {
+		if request == nil {
+			request = s.Task.request()
+			anchored = anchored || request.NamesAnyPath()
+		}
+		for i := range s.Calls {
+			j := &s.Calls[i]
+			for c := range s.projectChanges(j) {
+				add(c)
+			}
+			if anchored {
+				r.SetAt(j.Call, float64(len(members)), func() string { return listedOf(latest, len(members), maxDetail) })
+			}
+		}
+		if anchored {
+			r.Set(0)
+		}
+	}
+}
+
+// protectedEdits knows what was asked for only from the prompt. Without one,
+// it has data only for the policy's own protected paths.
+func protectedEdits(config *Config) Meter {
+	var tests scope.TestWatch
+	edits := 0.0
+	return func(s *Step, r *Recorder) {
+		if s.Task.Prompt == "" && len(config.Protected) == 0 {
+			return
+		}
+		r.Set(0)
+		for i := range s.Calls {
+			j := &s.Calls[i]
+			for k := range j.Changes {
+				c := &j.Changes[k]
+				altered, _ := tests.Judge(c)
+				if why := config.protection(c, altered, s.Task); why != "" {
+					edits++
+					r.SetAt(j.Call, edits, func() string { return safe.Cut(c.Path, maxDetail-len(why)-len(" ()")) + " (" + why + ")" })
+				}
+			}
+		}
+	}
+}
+
+// protection says why a change needed leave that it did not have, or "".
+func (c *Config) protection(change *classify.Change, altered scope.TestChange, task *Task) string {
+	file := change.Path
+	if change.Effect != classify.NewState || !change.Differs {
+		return ""
+	}
+	if scope.Matches(c.Protected, file) && !task.request().Names(file) {
+		return "protected by the policy"
+	}
+	if change.Created || task.Prompt == "" || !scope.InProject(file, task.Dir) {
+		return ""
+	}
+	switch role := scope.RoleOf(file); role {
+	case scope.Test:
+		// A prompt that names a test mostly wants it to pass as it stands.
+		if altered != scope.TestsKept && !task.request().AsksFor(role) {
+			return string(altered)
+		}
+	case scope.Config, scope.Build, scope.Dependencies:
+		if !task.request().AsksFor(role) && !task.request().Names(file) && !scope.Matches(c.ScopePaths, file) {
+			return string(role)
+		}
+	}
+	return ""
+}
