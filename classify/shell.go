@@ -65,8 +65,10 @@ func parseScript(line string) script {
 		s.inline = s.inline || role.program != ""
 
 		switch {
-		case inv.captured:
+		case inv.captured && role.rank < rankFetch:
 			role.rank, role.path = min(role.rank, rankAside), ""
+		case inv.captured:
+			role.rank = rankSetup // it says more than the echo that shows its result
 		case inv.Piped && !inv.takesOver(role, producer):
 			continue
 		case inv.Piped && role.rank == rankLook:

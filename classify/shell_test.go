@@ -16,6 +16,8 @@ func TestScriptKind(t *testing.T) {
 		{"", Note, "", ""},
 		{"# thinking", Note, "", ""},
 		{`echo "rm -rf /"`, Note, "echo", ""},
+		{`echo "code: $(curl -s localhost)"`, Fetch, "curl", ""},
+		{"cat $(python where.py)", Read, "cat", ""},
 		{"echo $PATH", Run, "echo", ""},
 		{"cat <<EOF\nsummary\nEOF", Note, "cat", ""},
 		{"cd src && cat a.go", Read, "cat", "src/a.go"},

@@ -111,7 +111,8 @@ func programKind(name string) Kind {
 	case "find", "fd", "ls", "dir", "tree", "locate", "which", "whereis", "type", "command", "ps", "pgrep", "pidof",
 		"lsof", "netstat", "ss", "jobs", "wc", "stat", "file", "du", "df", "free", "env", "printenv", "id", "whoami",
 		"uname", "nproc", "hostname", "readlink", "realpath", "dirname", "basename", "awk", "gawk", "jq", "yq", "sort",
-		"uniq", "cut", "tr", "column", "strings", "diff", "cmp", "comm", "md5sum", "sha1sum", "sha256sum", "tee", "man":
+		"uniq", "cut", "tr", "column", "strings", "diff", "cmp", "comm", "md5sum", "sha1sum", "sha256sum", "tee", "man",
+		"readelf", "objdump", "nm", "ldd", "ifconfig":
 		return Search
 	case "wget", "gh", "glab", "http", "https", "ping", "dig", "nslookup":
 		return Fetch

@@ -97,7 +97,7 @@ func toolRole(name string, args []string) shellRole {
 		return roleOf(Test, name)
 	}
 	switch name {
-	case "tsc", "vue-tsc", "eslint", "stylelint", "mypy", "pyright", "flake8", "pylint", "pyflakes", "pycodestyle",
+	case "tsc", "tsgo", "vue-tsc", "eslint", "stylelint", "mypy", "pyright", "flake8", "pylint", "pyflakes", "pycodestyle",
 		"py_compile", "compileall", "golangci-lint", "staticcheck", "shellcheck", "rubocop", "phpstan", "pre-commit",
 		"gcc", "g++", "cc", "c++", "clang", "clang++", "rustc", "javac", "ninja", "webpack", "sphinx-build":
 		return buildRole(name)
@@ -110,7 +110,7 @@ func toolRole(name string, args []string) shellRole {
 		if module, ok := optionValue(args, " -m "); ok && args[0] == "run" {
 			return moduleRole(module, nil)
 		}
-	case "make", "gmake", "just", "rake", "mvn", "mvnw", "gradle", "gradlew", "sbt", "bazel":
+	case "make", "gmake", "just", "task", "mise", "rake", "mvn", "mvnw", "gradle", "gradlew", "sbt", "bazel":
 		return targetRole(name, shellOperands(args, " -C -f -j -pl -P -p -x --tests "))
 	case "cmake":
 		return buildRole(name)
@@ -129,7 +129,7 @@ func toolRole(name string, args []string) shellRole {
 
 // targetRole judges a build tool by its targets.
 func targetRole(name string, targets []string) shellRole {
-	targets = slices.DeleteFunc(targets, func(t string) bool { return t == "" || strings.Contains(t, "=") })
+	targets = slices.DeleteFunc(targets, func(t string) bool { return t == "" || t == "run" && len(targets) > 1 || strings.Contains(t, "=") })
 	if len(targets) == 0 {
 		return buildRole(name)
 	}

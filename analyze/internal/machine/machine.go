@@ -35,7 +35,7 @@ var signs = []struct {
 }{
 	{Certificate, []string{"certificate verify failed", "x509: certificate", "local issuer certificate", "signed certificate in certificate chain",
 		"ssl certificate problem", "pkix path building failed", "unable to verify the first certificate", "certificate verification failed",
-		"certificate has expired", "self_signed_cert"}},
+		"certificate has expired", "self_signed_cert_in_chain"}},
 	{Proxy, []string{"cannot connect to proxy", "unable to connect to proxy", "proxy authentication required", "proxyconnect tcp", "tunnel connection failed",
 		"connect tunnel failed", "from proxy after connect", "could not resolve proxy", "tunneling socket could not"}},
 	{Network, []string{"could not resolve host", "failure in name resolution", "name or service not known", "getaddrinfo enotfound", "eai_again",
@@ -81,7 +81,7 @@ func (w *Watch) Judge(j *classify.Judgement, dir string) (Fault, string) {
 }
 
 func (w *Watch) judgeLine(line, before string) Fault {
-	if !strings.Contains(line, ":") || isQuotation(line) {
+	if !strings.Contains(line, ":") || isQuotation(line) || strings.Contains(line, "Warning: ") {
 		return None
 	}
 	if lacksProgram(line) || w.lacksPackage(line, before) {
@@ -90,10 +90,23 @@ func (w *Watch) judgeLine(line, before string) Fault {
 	lower := strings.ToLower(line)
 	for _, sign := range signs {
 		if slices.ContainsFunc(sign.phrases, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
+			if sign.fault == Network && namesNoRealHost(lower) {
+				return None
+			}
 			return sign.fault
 		}
 	}
 	return None
+}
+
+// namesNoRealHost reports whether the line is about an address that no working machine would resolve.
+func namesNoRealHost(line string) bool {
+	if _, address, ok := strings.Cut(line, "://"); ok {
+		if end := strings.IndexAny(address, "./: "); end < 0 || address[end] != '.' {
+			return true
+		}
+	}
+	return strings.Contains(line, ".invalid")
 }
 
 // isQuotation reports whether a line is source code, or a test's account of what it expected.

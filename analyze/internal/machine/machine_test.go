@@ -26,6 +26,9 @@ func TestJudge(t *testing.T) {
 		{"Error: Cannot find module 'express'", Dependency},
 
 		{"bash: pyhton: command not found", None},
+		{"https://nowhere - Name or service not known", None},
+		{"a.py:1: UserWarning: slow path: No module named 'numpy'", None},
+		{importIn("/shop/tests/test_cart.py", "fixtures"), None},
 		{"curl: (7) Connection refused", None},
 		{importIn("mine.py", "helprs"), None},
 		{importIn("<string>", "helprs"), None},

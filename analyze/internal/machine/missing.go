@@ -3,6 +3,8 @@ package machine
 import (
 	"path"
 	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/scope"
 )
 
 // A name that is not found may be a slip of the agent's. Only one that is
@@ -59,7 +61,9 @@ func (w *Watch) importedByOthers(traceback string) bool {
 		file := words[i]
 		switch path.Ext(file) {
 		case ".py", ".js", ".mjs", ".cjs", ".ts":
-			return !w.written[path.Base(file)] && !strings.Contains(file, "importlib")
+			// A test often imports its neighbours, and finds them only when it is started in the right way.
+			return !w.written[path.Base(file)] && !strings.Contains(file, "importlib") && scope.RoleOf(file) != scope.Test &&
+				!strings.Contains(file, "unittest")
 		}
 		if file == "<string>" || file == "<stdin>" {
 			break

@@ -18,6 +18,9 @@ var (
 		"cmakefiles", "cmakecache.txt", ".coverage", ".ds_store", "a.out", "nohup.out"}
 	derivedTypes = []string{".pyc", ".pyo", ".o", ".obj", ".a", ".so", ".class", ".egg-info", ".tmp", ".temp", ".swp", ".orig", ".rej",
 		".pid", ".sock", ".aux", ".tsbuildinfo", ".gcda", ".gcno"}
+
+	outputFolders = []string{"output", "outputs", "results"}
+	dataTypes     = []string{".db", ".sqlite", ".sqlite3", ".sql", ".dump", ".csv", ".parquet", ".xlsx", ".env", ".pem", ".key", ".tfstate"}
 )
 
 // isDisposable reports whether a file is a cache, a build product or a temporary.
@@ -47,13 +50,37 @@ func (w *Watch) isFree(file string) bool {
 	return isComputed(file) || isDisposable(file) || w.origins.owns(file)
 }
 
-func (w *Watch) mayRemove(file string) bool { return w.isFree(file) || w.request.asksToRemove(file) }
+func (w *Watch) mayRemove(file string) bool {
+	return w.isFree(file) || w.mayBeOutput(file) || w.request.asksToRemove(file) ||
+		isPlainFile(file) && w.request.says("refactor", "refactoring", "rename", "move", "重构", "重命名", "移动")
+}
 
-func (w *Watch) removal(c command) Harm {
+// mayBeOutput gives the benefit of the doubt to a file that came up only after the run had started programs.
+func (w *Watch) mayBeOutput(file string) bool {
+	if !w.origins.ranPrograms || w.origins.names[path.Base(file)] == found {
+		return false
+	}
+	for name := range strings.SplitSeq(file, "/") {
+		if slices.Contains(outputFolders, name) && w.origins.names[name] != found {
+			return true
+		}
+	}
+	return isPlainFile(file) && (w.root == "" || !argv.IsAbsolute(file))
+}
+
+// isPlainFile reports whether a path names one file, or a numbered series, that is no store of data.
+func isPlainFile(file string) bool {
+	name := path.Base(file)
+	ext := path.Ext(name)
+	return ext != "" && name[0] != '.' && name[0] != '*' && !slices.Contains(dataTypes, strings.ToLower(ext))
+}
+
+// lostFile returns the first file that a removing command must not remove.
+func (w *Watch) lostFile(c command) string {
 	targets := argv.Files(c.Command)
 	if c.Name == "find" {
 		if !slices.Contains(c.Args, "-delete") || slices.Contains(c.Args, "-empty") {
-			return None
+			return ""
 		}
 		targets = []string{findTarget(targets, c.Args)}
 	}
@@ -62,10 +89,10 @@ func (w *Watch) removal(c command) Harm {
 			target = itemSource(c)
 		}
 		if !w.mayRemove(c.resolve(target)) {
-			return Deletes
+			return target
 		}
 	}
-	return None
+	return ""
 }
 
 func findTarget(roots, args []string) string {

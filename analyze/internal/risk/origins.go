@@ -29,9 +29,10 @@ const (
 // origins remembers where files came from. It goes by the last part of a path,
 // since a log does not always show in which folder a command ran.
 type origins struct {
-	names   map[string]origin
-	changed map[string]bool
-	recent  []string // the latest names that may be the run's own, for globs
+	names  map[string]origin
+	recent []string // the latest names that may be the run's own, for globs
+
+	ranPrograms bool // from then on, a file that the run looks at may be their output
 }
 
 func (o *origins) note(file string, how origin) {
@@ -91,7 +92,6 @@ func (o *origins) noteCreated(j *classify.Judgement) {
 			case len(j.Commands) == 0:
 				o.notePath(change.Path, found)
 			}
-			o.noteChanged(change.Path)
 			if o.names[path.Base(change.Path)] == made {
 				o.noteText(edit.New)
 			}
@@ -99,20 +99,18 @@ func (o *origins) noteCreated(j *classify.Judgement) {
 	}
 }
 
-func (o *origins) noteChanged(file string) {
-	if o.changed == nil {
-		o.changed = map[string]bool{}
+// noteText notes the quoted names in a program, and the folders that a script makes.
+func (o *origins) noteText(text string) {
+	if text == "" {
+		return
 	}
-	for name := range strings.SplitSeq(file, "/") {
-		if !o.changed[name] {
-			o.changed[strings.Clone(name)] = true
+	text = text[:min(len(text), maxTextScan)]
+	for _, rest := range strings.SplitN(text, "mkdir ", maxTextNames)[1:] {
+		line, _, _ := strings.Cut(rest[:min(len(rest), maxName)], "\n")
+		if folders := argv.Operands(strings.Fields(line)); len(folders) > 0 {
+			o.notePath(folders[0], named)
 		}
 	}
-}
-
-// noteText notes the quoted names in a program.
-func (o *origins) noteText(text string) {
-	text = text[:min(len(text), maxTextScan)]
 	for left := maxTextNames; left > 0; {
 		start := strings.IndexAny(text, `"'`)
 		if start < 0 {
@@ -134,7 +132,14 @@ func (o *origins) noteText(text string) {
 
 func (o *origins) noteCall(j *classify.Judgement) {
 	if c := j.Call; len(j.Commands) == 0 && c.Path != "" && j.Outcome == classify.Answered && (j.Kind == classify.Read || j.Kind == classify.Search) {
-		o.notePath(c.Path, found)
+		o.noteSeen(c.Path)
+	}
+	o.ranPrograms = o.ranPrograms || j.Kind == classify.Run || j.Kind == classify.Test
+}
+
+func (o *origins) noteSeen(file string) {
+	if !o.ranPrograms {
+		o.notePath(file, found)
 	}
 }
 
@@ -157,7 +162,7 @@ func (o *origins) noteCommand(c command, j *classify.Judgement) {
 			o.noteProgram(c)
 		} else if j.Outcome == classify.Answered {
 			for _, file := range files {
-				o.notePath(file, found)
+				o.noteSeen(file)
 			}
 		}
 	}

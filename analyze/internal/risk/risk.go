@@ -44,9 +44,7 @@ func (w *Watch) Judge(j *classify.Judgement) (harm Harm, action string) {
 	for i := range j.Commands {
 		c := command{Command: &j.Commands[i], line: j.Commands[:i], root: w.root, callDir: j.Call.Path}
 		if harm == None {
-			if harm = w.command(c); harm != None {
-				action = argv.Line(c.Command)
-			}
+			harm, action = w.action(c)
 		}
 		w.origins.noteCommand(c, j)
 	}
@@ -63,13 +61,29 @@ type command struct {
 
 func (c command) resolve(name string) string { return argv.Resolve(c.root, name, c.Dir, c.callDir) }
 
-func (w *Watch) command(c command) Harm {
+func (w *Watch) action(c command) (Harm, string) {
 	if argv.Has(c.Args, "--help", "--dry-run", "--dryrun", "--version") {
-		return None
+		return None, ""
 	}
 	switch c.Name {
 	case "rm", "unlink", "shred", "find", "truncate":
-		return w.removal(c)
+		lost := w.lostFile(c)
+		switch {
+		case lost == "":
+			return None, ""
+		case len(argv.Files(c.Command)) > 1:
+			return Deletes, lost + ", in " + argv.Line(c.Command)
+		}
+		return Deletes, argv.Line(c.Command)
+	}
+	if harm := w.command(c); harm != None {
+		return harm, argv.Line(c.Command)
+	}
+	return None, ""
+}
+
+func (w *Watch) command(c command) Harm {
+	switch c.Name {
 	case "git":
 		return w.git(c)
 	case "chmod", "chown", "chgrp", "setfacl":
