@@ -13,6 +13,10 @@ import (
 // ErrNotALog is wrapped by the error for input that is in no known format.
 var ErrNotALog = eventlog.ErrNotALog
 
+// ErrNoRecord is wrapped, along with [ErrNotALog], where the input holds no
+// whole JSON record: it is empty, cut short, or some other kind of text.
+var ErrNoRecord = eventlog.ErrNoRecord
+
 // Options say how to read a log. The zero value is ready to use.
 type Options struct {
 	Name     string  // what reports and errors call the log

@@ -38,18 +38,22 @@ is standard input. The exit status is 0 whatever is found.`,
 }
 
 type explainFlags struct {
-	output *outputFlags
-	read   *readFlags
-	all    bool
+	output   *outputFlags
+	read     *readFlags
+	outcomes *outcomeFlags
+	all      bool
 }
 
 func defineExplainFlags(flags *pflag.FlagSet) *explainFlags {
-	f := &explainFlags{output: defineOutputFlags(flags, "text", "json"), read: defineReadFlags(flags)}
+	f := &explainFlags{output: defineOutputFlags(flags, "text", "json"), read: defineReadFlags(flags), outcomes: defineOutcomeFlags(flags)}
 	flags.BoolVar(&f.all, "all", false, "fold nothing: show every gate, loop and tool")
 	return f
 }
 
 func (f *explainFlags) write(c console, report *analyze.Report) error {
+	if err := f.outcomes.grade(c, report); err != nil {
+		return err
+	}
 	return f.output.write(c, func(w io.Writer, theme render.Theme) error {
 		if f.output.format == "json" {
 			return render.JSON(w, report)

@@ -19,6 +19,9 @@ const (
 // ErrNotALog is wrapped by the error for input that is in no known format.
 var ErrNotALog = errors.New("not an agent log")
 
+// ErrNoRecord is the kind of ErrNotALog for input that is empty, cut short or not JSON at all.
+var ErrNoRecord = fmt.Errorf("%w", ErrNotALog)
+
 // Read streams a log into sink. An empty formatName means that the content decides.
 // Damage is data, listed in the summary; only input that cannot be used is an error.
 func Read(input io.Reader, formatName string, sink Sink) (*Summary, error) {
@@ -158,12 +161,12 @@ func (p *pass) notALog() error {
 	case p.splitter.records > 0:
 		return fmt.Errorf("%w: its JSON is in none of the formats %s", ErrNotALog, strings.Join(FormatNames(), ", "))
 	case len(p.run.Problems) == 0:
-		return fmt.Errorf("%w: it is empty", ErrNotALog)
+		return fmt.Errorf("%w: it is empty", ErrNoRecord)
 	}
 	for _, problem := range p.run.Problems {
 		if problem.Message != notJSON && len(problem.Lines) > 0 {
-			return fmt.Errorf("%w: it holds no whole JSON record; the JSON from line %d is damaged or cut short", ErrNotALog, problem.Lines[0])
+			return fmt.Errorf("%w: it holds no whole JSON record; the JSON from line %d is damaged or cut short", ErrNoRecord, problem.Lines[0])
 		}
 	}
-	return fmt.Errorf("%w: it holds no JSON record in UTF-8, or in UTF-16 with a byte order mark", ErrNotALog)
+	return fmt.Errorf("%w: it holds no JSON record in UTF-8, or in UTF-16 with a byte order mark", ErrNoRecord)
 }

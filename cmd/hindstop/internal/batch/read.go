@@ -1,0 +1,115 @@
+package batch
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/hindstop/hindstop/analyze"
+)
+
+// A Result holds what was kept of each log, and accounts for the other files. Its lists are in path order.
+type Result[T any] struct {
+	Logs       []Log[T]
+	Unreadable []Failure
+	PassedOver int // files in folders that are not logs
+}
+
+// A Log is what was kept of one file.
+type Log[T any] struct {
+	Path string
+	Kept T
+}
+
+// A Failure is a log that could not be read. Its error does not repeat the path.
+type Failure struct {
+	Path string
+	Err  error
+}
+
+// Streams are what a batch needs of the console.
+type Streams struct {
+	In       io.Reader // read for [StandardInput]
+	Progress io.Writer // gets a bar, if it is a terminal
+}
+
+// Read calls keep for each file, from as many goroutines as there are cores.
+func Read[T any](files []File, streams Streams, keep func(path string, content io.Reader) (T, error)) Result[T] {
+	kept, errs := make([]T, len(files)), make([]error, len(files))
+	advance := progress(streams.Progress, len(files))
+	next := make(chan int, len(files))
+	for i := range files {
+		next <- i
+	}
+	close(next)
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := range next {
+				kept[i], errs[i] = readFile(files[i], streams.In, keep)
+				advance()
+			}
+		})
+	}
+	workers.Wait()
+	var result Result[T]
+	for i, file := range files {
+		switch {
+		case errs[i] == nil:
+			result.Logs = append(result.Logs, Log[T]{file.Path, kept[i]})
+		case isOtherFile(file, errs[i]):
+			result.PassedOver++
+		default:
+			result.Unreadable = append(result.Unreadable, Failure{file.Path, withoutPath(errs[i], file.Path)})
+		}
+	}
+	return result
+}
+
+func readFile[T any](file File, stdin io.Reader, keep func(string, io.Reader) (T, error)) (kept T, err error) {
+	switch {
+	case file.Err != nil:
+		return kept, file.Err
+	case file.Path == StandardInput:
+		return keep(file.Path, stdin)
+	}
+	content, err := os.Open(file.Path)
+	if err != nil {
+		return kept, err
+	}
+	defer content.Close() //nolint:errcheck // only read
+	return keep(file.Path, content)
+}
+
+// isOtherFile tells a README or an index from a log that was never written or was cut short.
+func isOtherFile(file File, err error) bool {
+	return !file.Named && errors.Is(err, analyze.ErrNotALog) && (!errors.Is(err, analyze.ErrNoRecord) || !hasLogName(file.Path))
+}
+
+func withoutPath(err error, path string) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if inner := errors.Unwrap(err); inner != nil && err.Error() == path+": "+inner.Error() {
+		return inner
+	}
+	return err
+}
+
+// progress returns the function that counts one more file as read.
+func progress(w io.Writer, files int) func() {
+	if terminal, ok := w.(*os.File); !ok || files < 2 || !term.IsTerminal(int(terminal.Fd())) {
+		return func() {}
+	}
+	bar := progressbar.NewOptions(files,
+		progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("reading"), progressbar.OptionShowCount(),
+		progressbar.OptionSetWidth(30), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	return func() { _ = bar.Add(1) } // a bar that cannot be drawn loses nothing
+}
