@@ -2,11 +2,16 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/hindstop/hindstop/analyze"
 )
+
+// localPolicy is the file that applies when no policy is named.
+const localPolicy = "hindstop.toml"
 
 // policyFlags choose the policy in force.
 type policyFlags struct {
@@ -21,18 +26,42 @@ func definePolicyFlags(flags *pflag.FlagSet) *policyFlags {
 	return f
 }
 
-func (f *policyFlags) load() (*analyze.Policy, error) {
-	var policy *analyze.Policy
-	switch f.name {
-	case "", "default":
-		policy = analyze.DefaultPolicy()
-	case "strict":
-		policy = analyze.StrictPolicy()
+// file returns the policy file in force, or "" for a built-in policy.
+func (f *policyFlags) file() string {
+	switch strings.ToLower(f.name) {
+	case "default", "strict":
+		return ""
+	case "":
+		if _, err := os.Lstat(localPolicy); err != nil {
+			return ""
+		}
+		return localPolicy
 	default:
-		return nil, fmt.Errorf("unknown policy %q", f.name)
+		return f.name
+	}
+}
+
+func (f *policyFlags) load() (*analyze.Policy, error) {
+	policy := analyze.DefaultPolicy()
+	if path := f.file(); path != "" {
+		var err error
+		if policy, err = readPolicy(path); err != nil {
+			return nil, err
+		}
+	} else if strings.EqualFold(f.name, "strict") {
+		policy = analyze.StrictPolicy()
 	}
 	if err := policy.Set(f.gates...); err != nil {
 		return nil, fmt.Errorf("--gate: %w", err)
 	}
 	return policy, nil
+}
+
+func readPolicy(path string) (*analyze.Policy, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w; --policy takes default, strict or a policy file", plainPathError(path, err))
+	}
+	defer file.Close() //nolint:errcheck // only read
+	return analyze.ParsePolicy(path, file)
 }

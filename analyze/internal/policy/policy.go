@@ -4,6 +4,8 @@ package policy
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hindstop/hindstop/analyze/internal/gate"
@@ -27,6 +29,26 @@ type Policy struct {
 	Criteria []string                 // what the task must achieve
 	Prices   map[string]price.Rates   // by model
 	Tools    map[string]classify.Kind // what a team's own tools do
+
+	actionOnly []string // gates that were given an action and no limit
+}
+
+// Clone returns a copy that shares nothing with p.
+func (p *Policy) Clone() *Policy {
+	c := *p
+	c.Rules, c.Criteria, c.actionOnly = slices.Clone(p.Rules), slices.Clone(p.Criteria), slices.Clone(p.actionOnly)
+	c.Prices, c.Tools = maps.Clone(p.Prices), maps.Clone(p.Tools)
+	for _, l := range c.lists() {
+		*l.items = slices.Clone(*l.items)
+	}
+	return &c
+}
+
+func (p *Policy) base() *Policy {
+	if p.Base == StrictName {
+		return Strict()
+	}
+	return Default()
 }
 
 // Default returns the policy that is safe to put in front of real work.
@@ -61,6 +83,7 @@ func (p *Policy) Set(settings ...string) error {
 		}
 		if action, ok := parseAction(value); ok {
 			p.Rules[i].Action, acted[i] = action, true
+			p.actionOnly = append(p.actionOnly, gate.All[i].Name)
 			continue
 		}
 		if p.Rules[i].Limit, err = gate.All[i].Unit.Parse(value); err != nil {
@@ -75,15 +98,18 @@ func (p *Policy) Set(settings ...string) error {
 
 // GateIndex finds a gate by its name as people type it.
 func GateIndex(name string) (int, error) {
-	spelled := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
-	if i := gate.Index(spelled); i >= 0 {
+	if i := gate.Index(proper(name)); i >= 0 {
 		return i, nil
 	}
+	return 0, fmt.Errorf("unknown gate %q%s", name, Suggest(proper(name), gateNames()))
+}
+
+func gateNames() []string {
 	names := make([]string, len(gate.All))
 	for i, g := range gate.All {
 		names[i] = g.Name
 	}
-	return 0, fmt.Errorf("unknown gate %q%s", name, Suggest(spelled, names))
+	return names
 }
 
 func parseAction(text string) (gate.Action, bool) {

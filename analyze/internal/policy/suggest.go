@@ -10,10 +10,18 @@ import (
 
 // Suggest ends an error message with the nearest right spelling, or else with all the choices.
 func Suggest(typed string, choices []string) string {
-	distance := func(choice string) int { return levenshtein.Distance(typed, choice, nil) }
-	nearest := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) <= max(2, len(nearest)/3) {
-		return fmt.Sprintf("; did you mean %q?", nearest)
+	if meant, ok := nearest(typed, choices); ok {
+		return fmt.Sprintf("; did you mean %q?", meant)
 	}
 	return "; choose from " + strings.Join(choices, ", ")
+}
+
+// nearest reports whether one of the choices is close enough to have been meant.
+func nearest(typed string, choices []string) (string, bool) {
+	if len(choices) == 0 {
+		return "", false
+	}
+	distance := func(choice string) int { return levenshtein.Distance(typed, choice, nil) }
+	best := slices.MinFunc(choices, func(a, b string) int { return distance(a) - distance(b) })
+	return best, distance(best) <= max(2, len(best)/3)
 }
