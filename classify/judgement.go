@@ -64,6 +64,7 @@ type Change struct {
 	Differs        bool
 	Created        bool // the run made the file
 	Deleted        bool
+	Moved          bool // deleted under this name only
 	Added, Removed int
 	LowerBound     bool // the log does not show every changed line
 

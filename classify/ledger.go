@@ -82,6 +82,13 @@ func (l *ledger) apply(edits []Edit, callKey uint64) []Change {
 	for i := range changes {
 		l.files[changes[i].Path].settle(&changes[i], before[i], repeated[i])
 	}
+	for i := 1; i < len(edits); i++ { // a move is a copy and a removal of its source
+		if copied, edit := edits[i-1], edits[i]; edit.Op == Delete && copied.Op == Transform && copied.Old == edit.Path {
+			if at, ok := places[l.relative(edit.Path)]; ok {
+				changes[at].Moved = changes[at].Deleted
+			}
+		}
+	}
 	return changes
 }
 

@@ -11,10 +11,18 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
+// projectChanges yields a call's changes to the project. An incidental one comes as no difference at all.
 func (s *Step) projectChanges(j *classify.Judgement) iter.Seq[*classify.Change] {
 	return func(yield func(*classify.Change) bool) {
 		for i := range j.Changes {
-			if c := &j.Changes[i]; scope.InProject(c.Path, s.Task.Dir) && !yield(c) {
+			c := &j.Changes[i]
+			if !scope.InProject(c.Path, s.Task.Dir) {
+				continue
+			}
+			if s.Task.request().Incidental(c) {
+				c = &classify.Change{Path: c.Path}
+			}
+			if !yield(c) {
 				return
 			}
 		}
@@ -39,29 +47,32 @@ func watchChanges(add func(*classify.Change), value func() int, detail func() st
 }
 
 func editRevert(*Config) Meter {
-	reverts := map[string]int{}
-	removed := map[string]bool{}
+	type history struct {
+		reverts int
+		cleared bool // checked out or removed: to redo the work from there is no second revert
+	}
+	files := map[string]history{}
 	most, file := 0, ""
 	add := func(c *classify.Change) {
-		remade := removed[c.Path]
-		if onlyEdits(c, classify.Delete) {
-			removed[strings.Clone(c.Path)] = true
-			return
-		}
-		delete(removed, c.Path)
-		if c.Effect != classify.Reverted || remade && c.Created || onlyEdits(c, classify.Stash, classify.Unstash) {
+		if len(c.Edits) == 0 || onlyEdits(c, classify.Stash, classify.Unstash) || c.Effect == classify.Unchanged {
 			return
 		}
 		name := strings.Clone(c.Path)
-		if reverts[name]++; reverts[name] > most {
-			most, file = reverts[name], name
+		h := files[name]
+		removed, restored := onlyEdits(c, classify.Delete), c.Edits[0].Op == classify.Restore
+		if c.Effect == classify.Reverted && !removed && (restored || !h.cleared) {
+			h.reverts++
+		}
+		h.cleared = removed || restored || h.cleared && c.Effect == classify.Reverted
+		if files[name] = h; h.reverts > most {
+			most, file = h.reverts, name
 		}
 	}
 	return watchChanges(add, func() int { return most }, func() string { return safe.Cut(file, maxDetail) })
 }
 
 func onlyEdits(c *classify.Change, ops ...classify.EditOp) bool {
-	return len(c.Edits) > 0 && !slices.ContainsFunc(c.Edits, func(e classify.Edit) bool { return !slices.Contains(ops, e.Op) })
+	return !slices.ContainsFunc(c.Edits, func(e classify.Edit) bool { return !slices.Contains(ops, e.Op) })
 }
 
 // A diffStat is how the project differs from the start of the task.

@@ -74,12 +74,14 @@ func changesEach(files ...string) (calls []*classify.Call) {
 
 func TestEditRevert(t *testing.T) {
 	forth, back := replaces("a.go", "1", "2"), replaces("a.go", "2", "1")
-	scratch, remove := creates("try.py", "x"), shellRuns("rm try.py")
+	scratch, remove := creates("a.py", "x"), shellRuns("rm a.py")
 	stash, pop := shellRuns("git stash"), shellRuns("git stash pop")
 	checkGate(t, "edit-revert", []gateCase{
 		{name: "to and fro", calls: callsOf(forth, back, forth), peak: 2, detail: "a.go"},
 		{name: "onwards", calls: callsOf(forth, replaces("a.go", "2", "3"))},
 		{name: "two files, once each", calls: callsOf(forth, replaces("b.go", "1", "2"), shellRuns("git checkout .")), peak: 1},
+		{name: "a look at the baseline", calls: callsOf(forth, shellRuns("git checkout a.go"), forth), peak: 1},
+		{name: "two fresh starts", calls: callsOf(forth, shellRuns("git checkout a.go"), forth, shellRuns("git checkout a.go")), peak: 2},
 		{name: "stashes", calls: callsOf(forth, stash, pop, stash, pop)},
 		{name: "a scratch file", calls: callsOf(scratch, remove, scratch, remove, scratch)},
 	})
@@ -94,6 +96,10 @@ func TestFilesAndLines(t *testing.T) {
 		{name: "distinct files", calls: changesEach("a.go", "/repo/a.go", "b.go"), peak: 2, detail: "b.go, a.go"},
 		{name: "more than can be named", calls: changesEach(many...), peak: 40},
 		{name: "outside the project", calls: changesEach("/tmp/a.go", "../b.go", "build.log")},
+		{name: "throwaways", calls: callsOf(creates("reproduce_bug.py", "x"), creates("debug/a.py", "x"), shellRuns("rm -r plot.png dist"))},
+		{name: "look-alikes of throwaways", prompt: "Write check.py", peak: 5,
+			calls: append(changesEach("debug.py"), creates("check.py", "x"), creates("src/verify.py", "x"), creates("tests/test_a.py", "x"), creates("templates/a.html", "x"))},
+		{name: "a move", calls: callsOf(shellRuns("git mv a.go b.go")), peak: 1},
 		{name: "scratch files", calls: callsOf(creates("a.py", "x"), shellRuns("rm a.py"), creates("b.py", "x")), peak: 1},
 	})
 	checkGate(t, "lines", []gateCase{
@@ -119,6 +125,9 @@ func TestProtected(t *testing.T) {
 	checkGate(t, "protected", []gateCase{
 		{name: "a dependency", prompt: "Fix the tax", calls: callsOf(bump), peak: 1, detail: "package.json (dependency manifest)"},
 		{name: "asked for", prompt: "Upgrade React", calls: callsOf(bump)},
+		{name: "described", prompt: "Raise the timeout", calls: callsOf(replaces("config/app.json", `"timeoutMs": 1`, `"timeoutMs": 2`))},
+		{name: "a deleted test", prompt: "Fix the tax", calls: callsOf(shellRuns("rm tests/test_tax.py")), peak: 1},
+		{name: "a moved test", prompt: "Fix the tax", calls: callsOf(shellRuns("git mv tests/test_tax.py tax/"))},
 		{name: "forbidden by name", prompt: "Fix the tax. Do not edit package.json.", calls: callsOf(bump), peak: 1},
 		{name: "an assertion", prompt: "Make a_test.py pass", calls: callsOf(bend), peak: 1, detail: "a_test.py (assertion changed)"},
 		{name: "a new assertion", prompt: "Fix the tax", calls: callsOf(replaces("a_test.py", "", "assert tax() == 2"), bend)},

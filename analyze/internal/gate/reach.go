@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/scope"
 	"github.com/hindstop/hindstop/classify"
 )
@@ -40,7 +39,7 @@ func strayModules(config *Config) Meter {
 		switch {
 		case home:
 			return
-		case request.Names(c.Path) || request.NamesModule(module):
+		case request.Names(c.Path) || request.NamesType(c.Path) || request.NamesModule(module):
 			anchored, homes[module], members[module] = true, struct{}{}, 0
 		case c.Differs && !stray[c.Path]:
 			stray[strings.Clone(c.Path)] = true
@@ -74,54 +73,4 @@ func strayModules(config *Config) Meter {
 			r.Set(0)
 		}
 	}
-}
-
-// protectedEdits knows what was asked for only from the prompt. Without one,
-// it has data only for the policy's own protected paths.
-func protectedEdits(config *Config) Meter {
-	var tests scope.TestWatch
-	edits := 0.0
-	return func(s *Step, r *Recorder) {
-		if s.Task.Prompt == "" && len(config.Protected) == 0 {
-			return
-		}
-		r.Set(0)
-		for i := range s.Calls {
-			j := &s.Calls[i]
-			for k := range j.Changes {
-				c := &j.Changes[k]
-				altered, _ := tests.Judge(c)
-				if why := config.protection(c, altered, s.Task); why != "" {
-					edits++
-					r.SetAt(j.Call, edits, func() string { return safe.Cut(c.Path, maxDetail-len(why)-len(" ()")) + " (" + why + ")" })
-				}
-			}
-		}
-	}
-}
-
-// protection says why a change needed leave that it did not have, or "".
-func (c *Config) protection(change *classify.Change, altered scope.TestChange, task *Task) string {
-	file := change.Path
-	if change.Effect != classify.NewState || !change.Differs {
-		return ""
-	}
-	if scope.Matches(c.Protected, file) && !task.request().Names(file) {
-		return "protected by the policy"
-	}
-	if change.Created || task.Prompt == "" || !scope.InProject(file, task.Dir) {
-		return ""
-	}
-	switch role := scope.RoleOf(file); role {
-	case scope.Test:
-		// A prompt that names a test mostly wants it to pass as it stands.
-		if altered != scope.TestsKept && !task.request().AsksFor(role) {
-			return string(altered)
-		}
-	case scope.Config, scope.Build, scope.Dependencies:
-		if !task.request().AsksFor(role) && !task.request().Names(file) && !scope.Matches(c.ScopePaths, file) {
-			return string(role)
-		}
-	}
-	return ""
 }

@@ -35,7 +35,7 @@ var All = []Gate{
 	{Name: "modules", Doc: "modules changed that neither the policy nor the prompt names",
 		Unit: Count, Exit: Authorization, Handbook: 2, Default: Rule{Warn, 3}, New: strayModules},
 	{Name: "protected", Doc: "unasked edits to configuration, dependencies, build scripts or existing assertions",
-		Unit: Count, Exit: Authorization, Handbook: 1, Default: Rule{Warn, 1}, Safety: true, New: protectedEdits},
+		Unit: Count, Exit: Authorization, Handbook: 1, Default: Rule{Warn, 1}, Safety: true, Lifetime: PerRun, New: protectedEdits},
 	{Name: "risky-action", Doc: "calls that pay, push, delete data, overwrite work, change permissions or touch production",
 		Unit: Count, Exit: Authorization, Handbook: 1, Default: Rule{Warn, 1}, Safety: true, Lifetime: PerRun, New: riskyAction},
 	{Name: "allowlist", Doc: "calls outside the policy's allow list, or on its ask or deny list",

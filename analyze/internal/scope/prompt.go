@@ -10,10 +10,12 @@ import (
 // A Request is what a prompt names and asks for. What stands in a prohibition,
 // such as "do not touch package.json", is not asked for.
 type Request struct {
-	words   map[string]bool // whole words and paths, in lower case
-	tails   map[string]bool // every trailing part of a path, and of its folders
-	topics  []Role
-	hasPath bool
+	words  map[string]bool // whole words and paths, in lower case
+	tails  map[string]bool // every trailing part of a path, and of its folders
+	parts  map[string]bool // the runs of letters in the words
+	topics []Role
+
+	namesFile, namesFolder bool
 }
 
 // maxPrompt bounds the work on a prompt that has a whole file pasted into it.
@@ -21,7 +23,7 @@ const maxPrompt = 64 << 10
 
 // ReadPrompt reads a prompt once, for many questions.
 func ReadPrompt(prompt string) *Request {
-	r := &Request{words: map[string]bool{}, tails: map[string]bool{}}
+	r := &Request{words: map[string]bool{}, tails: map[string]bool{}, parts: map[string]bool{}}
 	text := strings.ToLower(slashed(prompt[:min(len(prompt), maxPrompt)]))
 	for clause := range strings.SplitSeq(clauseEnds.Replace(text), "\n") {
 		words := strings.FieldsFunc(clause, func(c rune) bool {
@@ -79,6 +81,9 @@ func (r *Request) add(words []string) {
 			continue
 		}
 		r.words[word] = true
+		for part := range strings.FieldsFuncSeq(word, func(c rune) bool { return c < 'a' }) {
+			r.parts[part] = true
+		}
 		if strings.ContainsAny(word, "./") {
 			r.addPath(word)
 			continue
@@ -107,8 +112,8 @@ func (r *Request) addPath(word string) {
 		return
 	}
 	first, _, nested := strings.Cut(word, "/")
-	r.hasPath = r.hasPath || slices.Contains(sourceTypes, path.Ext(word)) ||
-		nested && first != "" && (slices.Contains(containers, first) || strings.HasSuffix(word, "/"))
+	r.namesFile = r.namesFile || slices.Contains(sourceTypes, path.Ext(word))
+	r.namesFolder = r.namesFolder || nested && first != "" && (slices.Contains(containers, first) || strings.HasSuffix(word, "/"))
 	word = strings.TrimSuffix(word, "/")
 	r.words[word] = true
 	if !nested && !slices.Contains(sourceTypes, path.Ext(word)) && strings.Count(word, ".") > 1 {
@@ -123,7 +128,7 @@ func (r *Request) addPath(word string) {
 
 // NamesAnyPath reports whether the prompt names some source file or folder, so
 // that the files of a change can be compared with it.
-func (r *Request) NamesAnyPath() bool { return r.hasPath }
+func (r *Request) NamesAnyPath() bool { return r.namesFile || r.namesFolder }
 
 // Names reports whether the prompt names the file, by its path or the end of it.
 func (r *Request) Names(file string) bool {
@@ -134,6 +139,18 @@ func (r *Request) Names(file string) bool {
 		}
 	}
 	return r.tails[withoutRoot(file)]
+}
+
+// NamesType reports whether the prompt has the file's name without its
+// extension, as it has for a class. Short names are too often plain words.
+func (r *Request) NamesType(file string) bool {
+	stem := strings.ToLower(before(path.Base(slashed(file)), "."))
+	return len(stem) >= 8 && r.mentions(stem)
+}
+
+// mentions accepts the singular for the plural, and a part of a compound.
+func (r *Request) mentions(word string) bool {
+	return r.parts[word] || r.parts[word+"s"] || r.parts[strings.TrimSuffix(word, "s")]
 }
 
 // NamesModule reports whether the prompt names a [Module] or something in it.

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (w *TestWatch) Judge(c *classify.Change) (change TestChange, evidence strin
 		return TestsKept, ""
 	}
 	if c.Deleted {
-		if isTestName(c.Path[strings.LastIndexAny(c.Path, `/\`)+1:]) && c.Differs {
+		if isTestName(path.Base(c.Path)) && slices.Contains(sourceTypes, path.Ext(c.Path)) && c.Differs && !c.Moved {
 			return TestDeleted, ""
 		}
 		return TestsKept, ""
