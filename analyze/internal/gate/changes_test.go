@@ -126,6 +126,8 @@ func TestProtected(t *testing.T) {
 		{name: "a dependency", prompt: "Fix the tax", calls: callsOf(bump), peak: 1, detail: "package.json (dependency manifest)"},
 		{name: "asked for", prompt: "Upgrade React", calls: callsOf(bump)},
 		{name: "described", prompt: "Raise the timeout", calls: callsOf(replaces("config/app.json", `"timeoutMs": 1`, `"timeoutMs": 2`))},
+		{name: "described in short words", prompt: "Switch to EUR", calls: callsOf(replaces("config/app.json", "USD", "EUR"))},
+		{name: "a word in common by chance", prompt: "Fix rounding in tax.js", calls: callsOf(replaces("config/app.json", "", `"rounding": 1`)), peak: 1},
 		{name: "a deleted test", prompt: "Fix the tax", calls: callsOf(shellRuns("rm tests/test_tax.py")), peak: 1},
 		{name: "a moved test", prompt: "Fix the tax", calls: callsOf(shellRuns("git mv tests/test_tax.py tax/"))},
 		{name: "forbidden by name", prompt: "Fix the tax. Do not edit package.json.", calls: callsOf(bump), peak: 1},
@@ -135,4 +137,17 @@ func TestProtected(t *testing.T) {
 		{name: "the policy's own", config: Config{Protected: []string{"migrations"}}, calls: changesEach("db/migrations/1.sql"), peak: 1},
 		{name: "no prompt", calls: callsOf(bump), peak: noData},
 	})
+}
+
+func TestProtectedEditThatWasProposed(t *testing.T) {
+	for proposal, want := range map[string]float64{"Shall I bump React?": 0, "Shall I rename the helper?": 1} {
+		var judge classify.Judge
+		bank := NewBank(&Config{})
+		bank.Add(&Step{Assessment: judge.Step(&classify.Step{Number: 1, Text: proposal}), Task: &Task{Number: 1, Prompt: "Why is it slow?"}})
+		edit := &classify.Step{Number: 2, Calls: changesEach("package.json")}
+		curves := bank.Add(&Step{Assessment: judge.Step(edit), Task: &Task{Number: 2, Prompt: "Go ahead"}})
+		if got := curves[Index("protected")].Peak(); got != want {
+			t.Errorf("after %q: %v protected edits, want %v", proposal, got, want)
+		}
+	}
 }

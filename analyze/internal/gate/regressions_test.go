@@ -54,6 +54,7 @@ func TestNewFailures(t *testing.T) {
 		{name: "new tests", calls: callsOf(tenTests(""), newTests, pytestRun("pytest", 12, "xya")), peak: 1, detail: "t.py::test_a"},
 		{name: "new tests that no edit shows", calls: callsOf(tenTests(""), pytestRun("pytest", 12, "xy"))},
 		{name: "new tests without counts", calls: callsOf(goFailures("A"), creates("b_test.go", "func TestB(t *testing.T) {}"), goFailures("AB"))},
+		{name: "a new test under an old name", calls: callsOf(tenTests("x"), tenTests(""), newTests, tenTests("x"))},
 		{name: "a stash", calls: callsOf(codeEdit(1), tenTests(""), shellRuns("git stash"), tenTests("abc"), shellRuns("git stash pop"), tenTests("d")), peak: 1},
 		{name: "a stash within the call", calls: callsOf(tenTests(""), pytestRun("git stash; pytest; git stash pop", 10, "abc"))},
 		{name: "a revert", calls: callsOf(codeEdit(1), tenTests(""), shellRuns("git checkout a.py"), tenTests("abc"), codeEdit(1), tenTests(""))},

@@ -27,7 +27,7 @@ type score struct {
 // A testHistory compares each test run of a task with the earlier runs of the same tests.
 type testHistory struct {
 	suites  map[uint64]*suite
-	defined map[uint64]int // the write that first defined each test case, by its short name
+	defined map[uint64]int // the write that last defined each test case, by its short name
 	writes  int
 
 	// The agent has put its work aside to see how the tests did without it.
@@ -80,9 +80,7 @@ func (h *testHistory) follow(j *classify.Judgement) (baseline bool) {
 		c := &j.Changes[i]
 		for _, e := range c.Edits {
 			for _, name := range scope.AddedTests(e) {
-				if key := xxh3.HashString(name); h.defined[key] == 0 {
-					h.defined[key] = h.writes
-				}
+				h.defined[xxh3.HashString(name)] = h.writes
 			}
 		}
 		switch {
@@ -158,8 +156,9 @@ func (h *testHistory) noteFailures(s *suite, run *classify.TestRun, d *round) {
 		s.failing[name] = false
 		_, seenPassing := s.passed[xxh3.HashString(name)]
 		switch {
-		case seenPassing:
+		case seenPassing && !h.definedSince(name, s.writes):
 			d.broken = append(d.broken, name)
+		case seenPassing: // another test under an old name
 		case h.definedSince(name, s.implied.writes):
 			growth--
 		case s.implied.valid:

@@ -117,10 +117,10 @@ var containers = []string{"src", "lib", "libs", "pkg", "internal", "cmd", "app",
 
 // Module returns the first folder of the path that is not a mere container:
 // "src/billing" for src/billing/tax/vat.go, "src" for src/main.go. In a JVM
-// source tree it is the package. A file at the top is in no module: "".
+// source tree it is the package. A file at the top, or under a wildcard, is in no module: "".
 func Module(file string) string {
 	dir := path.Dir(withoutRoot(file))
-	if dir == "." {
+	if dir == "." || strings.ContainsAny(before(dir, "/"), "*$") {
 		return ""
 	}
 	if strings.HasPrefix(dir, "src/main/") {

@@ -157,7 +157,7 @@ func (r *Request) mentions(word string) bool {
 func (r *Request) NamesModule(module string) bool {
 	module = strings.ToLower(module)
 	name := path.Base(module)
-	return r.tails[module] || r.words[name] || r.words[name+"s"] || r.words[strings.TrimSuffix(name, "s")]
+	return r.tails[module] || r.tails[name] || r.words[name] || r.words[name+"s"] || r.words[strings.TrimSuffix(name, "s")]
 }
 
 // AsksFor reports whether the prompt is about files of this role: an upgrade,

@@ -40,7 +40,7 @@ func TestInProject(t *testing.T) {
 
 func TestModule(t *testing.T) {
 	for file, want := range map[string]string{
-		"main.go": "", "src/a.js": "src", "src/billing/tax/vat.go": "src/billing", "auth/x/y.py": "auth", "/repo/auth/y.py": "auth",
+		"main.go": "", "**/*.go": "", "src/a.js": "src", "src/billing/tax/vat.go": "src/billing", "auth/x/y.py": "auth", "/repo/auth/y.py": "auth",
 		"/home/ann/repo/a.py": "", "packages/ui/src/a.ts": "packages/ui", "src/main/java/org/shop/A.java": "src/main/java/org/shop",
 	} {
 		if got := Module(file); got != want {
