@@ -7,28 +7,7 @@ import (
 )
 
 func TestClaudeTranscript(t *testing.T) {
-	wantStory(t, "claude-code", `
-{"type":"file-history-snapshot","snapshot":{}}
-{"type":"user","sessionId":"s","cwd":"/app","isMeta":true,"message":{"content":"<local-command-caveat>Caveat</local-command-caveat>"}}
-{"type":"user","sessionId":"s","message":{"content":"<command-name>/model</command-name>"}}
-{"type":"user","sessionId":"s","uuid":"u1","message":{"content":[{"type":"text","text":"<ide_opened_file>a.go</ide_opened_file>"},{"type":"text","text":"Fix it"}]}}
-{"type":"system","subtype":"api_error","sessionId":"s","error":{"status":529,"error":{"error":{"message":"Overloaded"}}}}
-{"type":"assistant","sessionId":"s","message":{"id":"m1","model":"claude-x","content":[{"type":"text","text":"Looking."}],"usage":{"input_tokens":5,"output_tokens":1,"cache_read_input_tokens":100}}}
-{"type":"assistant","sessionId":"s","cwd":"/app/sub","message":{"id":"m1","model":"claude-x","content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":"make"}}],"usage":{"input_tokens":5,"output_tokens":40,"cache_read_input_tokens":100}}}
-{"type":"user","sessionId":"s","message":{"content":[{"type":"tool_result","tool_use_id":"a","is_error":true,"content":"Exit code 2\nno rule"}]}}
-{"type":"assistant","sessionId":"s","message":{"id":"m1","model":"claude-x","content":[{"type":"tool_use","id":"b","name":"TaskCreate","input":{"subject":"Build"}}],"usage":{"input_tokens":5,"output_tokens":2,"cache_read_input_tokens":100}}}
-{"type":"user","sessionId":"s","message":{"content":[{"type":"tool_result","tool_use_id":"b","content":"Task #7 created"}]}}
-{"type":"system","subtype":"compact_boundary","sessionId":"s"}
-{"type":"user","sessionId":"s","isCompactSummary":true,"message":{"content":"Summary"}}
-{"type":"assistant","sessionId":"s","message":{"id":"m2","content":[{"type":"tool_use","id":"c","name":"TaskUpdate","input":{"taskId":"7","status":"completed"}}]}}
-{"type":"user","sessionId":"s","message":{"content":[{"type":"tool_result","tool_use_id":"c","content":"Updated"}]}}
-{"type":"user","sessionId":"s","message":{"content":[{"type":"text","text":"[Request interrupted by user]"}]}}
-{"type":"assistant","sessionId":"s","message":{"id":"x","model":"<synthetic>","content":[{"type":"text","text":"No response requested."}]}}
-{"type":"user","sessionId":"s","uuid":"u1","message":{"content":"Fix it"}}
-{"type":"assistant","sessionId":"s","message":{"id":"m1","content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":"make"}}],"usage":{"input_tokens":5}}}
-{"type":"user","sessionId":"s","message":{"content":[{"type":"tool_result","tool_use_id":"a","is_error":true,"content":"Exit code 2"}]}}
-{"type":"user","sessionId":"s","message":{"content":"<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>12</command-args>"}}
-{"type":"assistant","sessionId":"s","message":{"id":"m3","content":[{"type":"text","text":"Done."}]}}`, `
+	wantStory(t, "claude-code", sample(t, "claude-code-transcript.jsonl"), `
 workdir "/app"
 nudge "<local-command-caveat>Caveat</local-command-caveat>"
 nudge "/model"
@@ -49,16 +28,7 @@ run s`)
 }
 
 func TestClaudeStreamWithSubAgents(t *testing.T) {
-	wantStory(t, "claude-code", `
-{"type":"system","subtype":"init","session_id":"s","model":"claude-x"}
-{"type":"assistant","session_id":"s","message":{"id":"m1","content":[{"type":"tool_use","id":"t1","name":"Agent","input":{}}]}}
-{"type":"user","session_id":"s","parent_tool_use_id":"t1","message":{"content":"Look around"}}
-{"type":"assistant","session_id":"s","parent_tool_use_id":"t1","message":{"id":"m2","content":[{"type":"text","text":"Seen."}]}}
-{"type":"assistant","session_id":"s","message":{"id":"m1","content":[{"type":"tool_use","id":"t2","name":"Agent","input":{}}]}}
-{"type":"user","session_id":"s","message":{"content":[{"type":"tool_result","tool_use_id":"t1","content":"Seen.\nagentId: a1\n<usage>9</usage>"},{"type":"tool_result","tool_use_id":"t2","content":"Async agent launched successfully."}]}}
-{"type":"result","subtype":"success","session_id":"s","modelUsage":{"claude-x":{"inputTokens":10,"costUSD":1}}}
-{"type":"assistant","session_id":"s","message":{"id":"m3","content":[{"type":"text","text":"More."}]}}
-{"type":"result","subtype":"error_max_turns","session_id":"s","modelUsage":{"claude-x":{"inputTokens":30,"costUSD":2},"claude-y":{"outputTokens":4,"costUSD":0.5}}}`, `
+	wantStory(t, "claude-code", sample(t, "claude-code-stream.jsonl"), `
 step
   Agent delegate -> returned "Seen."
   Agent delegate -> running

@@ -12,30 +12,7 @@ func codexCountLine(total, last int) string {
 }
 
 func TestCodexRollout(t *testing.T) {
-	wantStory(t, "codex", `
-{"type":"session_meta","payload":{"id":"t","cwd":"/app"}}
-{"type":"turn_context","payload":{"model":"gpt-x","cwd":"/app"}}
-{"type":"response_item","payload":{"type":"message","role":"user","content":[{"text":"<environment_context/>"}]}}
-{"type":"event_msg","payload":{"type":"user_message","message":"Fix it"}}
-{"type":"event_msg","payload":{"type":"token_count","info":null}}
-{"type":"response_item","payload":{"type":"message","role":"assistant","content":[{"text":"Looking."}]}}
-{"type":"response_item","payload":{"type":"function_call","name":"update_plan","call_id":"a","arguments":"{\"plan\":[{\"step\":\"Build\",\"status\":\"in_progress\"}]}"}}
-`+codexCountLine(100, 100)+`
-{"type":"response_item","payload":{"type":"function_call_output","call_id":"a","output":"Plan updated"}}
-`+codexCountLine(100, 100)+`
-{"type":"response_item","payload":{"type":"web_search_call","action":{"query":"make"}}}
-{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"b","input":"await tools.apply_patch(p)"}}
-{"type":"event_msg","payload":{"type":"patch_apply_end","call_id":"inner","success":true,"changes":{"a.go":{}}}}
-{"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"b","output":"Script completed\nOutput:\n"}}
-`+codexCountLine(300, 200)+`
-{"type":"compacted","payload":{}}
-`+codexCountLine(301, 0)+`
-{"type":"response_item","payload":{"type":"message","role":"assistant","content":[{"text":"Done."}]}}
-`+codexCountLine(341, 40)+`
-{"type":"event_msg","payload":{"type":"task_complete"}}
-{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"UserMessage","content":[{"text":"Again"}]}}}
-{"type":"response_item","payload":{"type":"reasoning"}}
-{"type":"event_msg","payload":{"type":"turn_aborted"}}`, `
+	wantStory(t, "codex", sample(t, "codex-rollout.jsonl"), `
 workdir "/app"
 prompt "Fix it"
 step "Looking." gpt-x 50/10/50/0
@@ -88,25 +65,7 @@ func TestCodexResults(t *testing.T) {
 }
 
 func TestCodexStream(t *testing.T) {
-	wantStory(t, "codex", `
-{"type":"thread.started","thread_id":"t"}
-{"type":"turn.started"}
-{"type":"error","message":"Reconnecting... 2/5 (status 503 (busy))"}
-{"type":"item.completed","item":{"id":"0","type":"error","message":"only a warning"}}
-{"type":"item.completed","item":{"id":"1","type":"agent_message","text":"Looking."}}
-{"type":"item.started","item":{"id":"2","type":"command_execution","command":"make"}}
-{"type":"item.started","item":{"id":"3","type":"command_execution","command":"serve"}}
-{"type":"item.completed","item":{"id":"2","type":"command_execution","command":"make","aggregated_output":"no rule","exit_code":2,"status":"failed"}}
-{"type":"item.completed","item":{"id":"4","type":"file_change","changes":[{"path":"a","kind":"update"},{"path":"b","kind":"delete"}],"status":"completed"}}
-{"type":"item.completed","item":{"id":"5","type":"agent_message","text":"Done."}}
-{"type":"turn.completed","usage":{"input_tokens":100,"cached_input_tokens":60,"output_tokens":5}}
-{"type":"thread.started","thread_id":"t"}
-{"type":"turn.started"}
-{"type":"item.completed","item":{"id":"0","type":"mcp_tool_call","server":"db","tool":"get","arguments":{},"error":{"message":"down"},"status":"failed"}}
-{"type":"turn.completed","usage":{"input_tokens":300,"cached_input_tokens":200,"output_tokens":9}}
-{"type":"turn.started"}
-{"type":"error","message":"status 401"}
-{"type":"turn.failed","error":{"message":"status 401"}}`, `
+	wantStory(t, "codex", sample(t, "codex-stream.jsonl"), `
 retry "status 503 (busy)"
 step "Looking."
   command_execution run "make" -> returned flagged exit 2 "no rule"

@@ -66,12 +66,22 @@ func FuzzWording(f *testing.F) {
 	f.Add("```bash\nls\n```", "<returncode>1</returncode><warning></warning><output_head>\n\n</output_head>")
 	f.Add("bash", `{"stdout":"a\n","stderr":"","exitCode":1}`)
 	f.Add("execute_program", `{"text":"❌ [execute_program] Error: # x`)
+	f.Add("TaskOutput", "<status>running</status><output>a</output><system-reminder>b</system-reminder>")
+	f.Add(`tools.exec_command({cmd: "ls"})`, "Script completed\nWall time 1 seconds\nOutput:\n"+`{"wall_time_seconds":1}`)
+	f.Add("run_shell_command", "<untrusted>Command: a\nOutput: b\nExit Code: 1\nProcess Group PGID: 2</untrusted>")
+	f.Add("read", "<path>a</path><content>1: b\n(End)</content><bash_metadata>timeout</bash_metadata>")
 	f.Fuzz(func(t *testing.T, action, result string) {
 		fill := strings.NewReplacer("ACTION", jsonText(action), "RESULT", jsonText(result))
 		for _, log := range []string{
 			`{"trajectory":[{"action":ACTION,"observation":RESULT},{"action":ACTION,"observation":RESULT}]}`,
 			`{"info":{"mini_version":"1"},"messages":[{"role":"assistant","content":ACTION},{"role":"user","content":RESULT}]}`,
 			`{"schema_version":"ATIF-v1.4","steps":[{"source":"agent","tool_calls":[{"function_name":ACTION}],"observation":{"results":[{"content":RESULT}]}}]}`,
+			`{"type":"assistant","sessionId":"s","message":{"content":[{"type":"tool_use","name":ACTION}]}}
+			 {"type":"user","message":{"content":[{"type":"tool_result","content":RESULT},{"text":RESULT}]}}`,
+			`{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"a","input":ACTION}}
+			 {"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"a","output":RESULT}}`,
+			`{"id":"1","type":"gemini","toolCalls":[{"name":ACTION,"status":"success","result":[{"text":RESULT}]}]}`,
+			`{"sessionID":"s","part":{"type":"tool","tool":ACTION,"state":{"status":"completed","output":RESULT}}}`,
 		} {
 			checkSound(t, fill.Replace(log), "")
 		}

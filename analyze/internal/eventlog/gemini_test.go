@@ -51,16 +51,7 @@ func TestGeminiChatResults(t *testing.T) {
 }
 
 func TestGeminiStream(t *testing.T) {
-	const start = `
-{"type":"init","session_id":"s","model":"auto"}
-{"type":"message","role":"user","content":"Fix it"}
-{"type":"tool_use","tool_name":"read_file","tool_id":"a","parameters":{"file_path":"a"}}
-{"type":"tool_use","tool_name":"web_fetch","tool_id":"b","parameters":{}}
-{"type":"tool_result","tool_id":"a","status":"success","output":""}
-{"type":"tool_result","tool_id":"b","status":"error","error":{"message":"404"}}
-{"type":"message","role":"assistant","content":"Do","delta":true}
-{"type":"message","role":"assistant","content":"ne.","delta":true}
-`
+	start := sample(t, "gemini-cli-stream.jsonl")
 	const steps = `
 prompt "Fix it"
 step

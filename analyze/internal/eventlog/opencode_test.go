@@ -6,17 +6,7 @@ import (
 )
 
 func TestOpencodeExport(t *testing.T) {
-	wantStory(t, "opencode", `{"info":{"id":"ses_1","directory":"/app"},"messages":[
- {"info":{"role":"user","summary":{}},"parts":[{"type":"text","text":"Fix it"},{"type":"text","synthetic":true,"text":"a file"}]},
- {"info":{"role":"assistant","modelID":"gpt-x","tokens":{"input":999}},"parts":[{"type":"retry","error":{"data":{"statusCode":429,"message":"Slow down"}}},{"type":"step-start"},
-  {"type":"tool","tool":"glob","callID":"REDACTED","state":{"status":"completed","input":{},"output":"No files found"}},
-  {"type":"tool","tool":"question","callID":"REDACTED","state":{"status":"running","input":{}}},
-  {"type":"step-finish","reason":"tool-calls","cost":0.5,"tokens":{"total":18,"input":10,"output":5,"reasoning":2,"cache":{"read":3}}}]},
- {"info":{"role":"user"},"parts":[{"type":"compaction"}]},
- {"info":{"role":"assistant","modelID":"gpt-x","summary":true},"parts":[{"type":"step-start"},{"type":"text","text":"So far"},
-  {"type":"step-finish","reason":"stop","tokens":{"total":17,"input":10,"output":5,"reasoning":2}}]},
- {"info":{"role":"user"},"parts":[{"type":"text","synthetic":true,"text":"Continue"}]},
- {"info":{"role":"assistant","error":{"name":"MessageAbortedError"}},"parts":[{"type":"step-start"},{"type":"reasoning","text":"Hm"}]}]}`, `
+	wantStory(t, "opencode", sample(t, "opencode-export.json"), `
 workdir "/app"
 prompt "Fix it"
 retry "HTTP 429: Slow down"

@@ -6,17 +6,7 @@ import (
 )
 
 func TestOwnFormat(t *testing.T) {
-	wantStory(t, "hindstop", `
-{"hindstop":1,"run":"r","model":"m","workdir":"/app"}
-{"prompt":"Fix it"}
-{"retry":"429"}
-{"step":1,"text":"Looking.","tool":"sh","kind":"run","args":"make","result":"no rule","exit":2,"seconds":1.5,"tokens":{"input":10,"output":"2"},"cost":0.25}
-{"step":1.0,"text":"Looking.","tool":"lookup","args":{"q":1},"result":{"b":1,"a":[]},"error":"false","tokens":{"input":1e1,"output":2},"cost":0.25}
-{"agent":"scout","prompt":"Look"}
-{"agent":"scout","model":"small","tool":"get","kind":"fetch","error":"timed out","tokens":{"cache_read":4}}
-{"nudge":"Go on"}
-{"Tool":"save","Kind":"Write","Args":{"path":"a"},"Result":null,"mine":true}
-{"text":"Done.","end":"finished"}`, `
+	wantStory(t, "hindstop", sample(t, "hindstop.jsonl"), `
 workdir "/app"
 prompt "Fix it"
 retry "429"
