@@ -21,7 +21,8 @@ func (t *tracker) explain(loop *Loop, tracks []*track, places []int32) (lead []i
 			answers++
 		}
 	}
-	if tr := longest(tracks, sameError); tr != nil && 2*failures >= answers {
+	guesses, repeats := longest(tracks, sameNothing), longest(tracks, sameCall)
+	if tr := longest(tracks, sameError); tr != nil && 2*failures >= answers && (guesses == nil || 2*failures > guesses.laps+2) {
 		loop.Cause, loop.Arguments, loop.Laps = DeterministicError, t.pattern(tr.visits), tr.laps
 		if loop.Backoff = tr.backedOff(); t.history[tr.visits[0]].transient {
 			loop.Cause = TransientError
@@ -29,7 +30,6 @@ func (t *tracker) explain(loop *Loop, tracks []*track, places []int32) (lead []i
 		return tr.visits
 	}
 	answered := slices.DeleteFunc(slices.Clone(places), func(place int32) bool { return t.history[place].outcome == Failed })
-	guesses, repeats := longest(tracks, sameNothing), longest(tracks, sameCall)
 	if guesses != nil && t.pattern(answered) == Changing {
 		loop.Cause, loop.Arguments, loop.Laps = MissingExit, Changing, guesses.laps
 		if t.guessing(guesses.visits) {

@@ -50,6 +50,13 @@ var sureLaps = [...]int{
 	sameSwing: 4, sameSeesaw: 4, sameFault: 4, sameError: 4, sameCall: 4, sameNothing: 6, sameTalk: 5,
 }
 
+func (t *tracker) isSure(tr *track) bool {
+	if tr.sameness == sameError && t.history[tr.visits[0]].kind == Test && t.pattern(tr.visits) == Changing {
+		return tr.count() >= sureLaps[sameNothing] // checks are tried on several inputs to see which fail
+	}
+	return tr.count() >= sureLaps[tr.sameness]
+}
+
 // Loops returns the loops of the current task so far: those beyond doubt, and
 // also those of at least laps laps, if that is not 0.
 func (jd *Judge) Loops(laps int) []Loop {
@@ -67,7 +74,7 @@ func (jd *Judge) Loops(laps int) []Loop {
 // stretches groups the tracks that overlap, since each call of a round has a track of its own.
 func (t *tracker) stretches(laps int) [][]*track {
 	tracks := slices.DeleteFunc(slices.Clone(t.found), func(tr *track) bool {
-		return tr.count() < sureLaps[tr.sameness] && (laps == 0 || tr.count() < laps)
+		return !t.isSure(tr) && (laps == 0 || tr.count() < laps)
 	})
 	slices.SortStableFunc(tracks, func(a, b *track) int { return cmp.Compare(a.firstStep, b.firstStep) })
 	var groups, callless [][]*track

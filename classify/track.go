@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -10,6 +11,8 @@ const (
 	minLaps = 3
 	// maxGap is the most calls that can stand between two laps.
 	maxGap = 24
+	// maxDetour is how many useful calls of other tools can stand between two laps of one error.
+	maxDetour = 3
 	// patientRetries is how many tries after real waits are backoff, and not a loop.
 	patientRetries = 5
 	// patientRequests is the same for model requests, which harnesses retry up to ten times.
@@ -175,12 +178,23 @@ func (t *tracker) continues(tr *track, v visit) bool {
 	case gap > maxGap || t.epoch != tr.at.epoch || v.progress:
 		return false
 	case tr.sameness == sameError:
-		return progress <= 1 || 2*progress < gap
-	case t.waits > tr.at.waits:
+		return progress <= 1 || 2*progress < gap || progress <= maxDetour && !t.workedSince(tr, v.group)
+	case t.waits > tr.at.waits && !t.triesNewInput(tr, v):
 		return false // polling
 	default:
 		return progress == 0 || 2*progress < gap
 	}
+}
+
+// workedSince reports whether a tool has had a success since the track's last lap.
+func (t *tracker) workedSince(tr *track, group uint64) bool {
+	return slices.ContainsFunc(t.history[tr.at.calls:], func(v visit) bool { return v.group == group && v.outcome != Failed })
+}
+
+// triesNewInput tells typing one thing after another into a dead process from waiting for a live one.
+func (t *tracker) triesNewInput(tr *track, v visit) bool {
+	recent := tr.visits[max(0, len(tr.visits)-maxGap):]
+	return v.kind == Poll && !slices.ContainsFunc(recent, func(place int32) bool { return t.history[place].args == v.args })
 }
 
 // count returns the laps that count against the agent.

@@ -20,6 +20,10 @@ func piResult(c *classify.Call, text string, isError bool, details gjson.Result)
 		openClawDetails(&result, details)
 	}
 	switch c.Kind {
+	case classify.Read:
+		if i := strings.LastIndex(text, "\n["); i >= 0 && strings.HasSuffix(strings.TrimRight(text, ".]"), " to continue") {
+			result.Text = text[:i] // the note on paging differs for every window
+		}
 	case classify.Run, classify.Poll:
 		piShell(&result)
 	case classify.Search:
