@@ -88,12 +88,8 @@ func failureLine(j *Judgement, text string) string {
 		return line
 	}
 	tail := text[max(0, len(text)-maxScanned):]
-	if strings.Contains(tail, "Traceback (most recent call last)") {
-		for line := range lastLines(tail, 50) {
-			if containsAny(line, "Error", "Exception") && exceptionLine.MatchString(line) {
-				return line
-			}
-		}
+	if line := tracebackLine(tail); line != "" {
+		return line
 	}
 	for line := range strings.Lines(tail) {
 		line = clip(strings.TrimSpace(line))
@@ -105,7 +101,24 @@ func failureLine(j *Judgement, text string) string {
 	if j.Commands == nil {
 		return clip(firstLine(text))
 	}
-	return clip(strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:]))
+	return clip(lastLine(text))
+}
+
+// tracebackLine returns the exception that ends the last traceback in text, if any.
+func tracebackLine(text string) string {
+	if strings.Contains(text, "Traceback (most recent call last)") {
+		for line := range lastLines(text, 50) {
+			if containsAny(line, "Error", "Exception") && exceptionLine.MatchString(line) {
+				return line
+			}
+		}
+	}
+	return ""
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
 }
 
 // lastLines yields up to n lines that are not blank, from the end backwards.

@@ -19,16 +19,18 @@ type Judge struct {
 	others map[string]*agent
 	order  []*agent // the sub-agents of the task, as they appeared
 
-	calls     int // judged so far in the run
-	requested int // repeats that the prompt asks for
-	wrote     bool
+	calls     int  // judged so far in the run
+	requested int  // repeats that the prompt asks for
+	latest    int  // the main agent's latest step in this task
+	retryLaps int  // of the retries since then
+	wrote     bool // since the task began or the context was compacted
 }
 
 // An agent is what is remembered of one agent in one task.
 type agent struct {
 	name    string
 	lines   hashSet // of the results that it has had
-	asked   hashSet // its calls, and the errors that they met
+	asked   hashSet // its calls, the views and errors that they got, and error banners
 	tracker tracker
 }
 
@@ -43,15 +45,22 @@ func (jd *Judge) StartTask(prompt string) {
 	jd.main.lines.reset()
 	jd.main.asked.reset()
 	jd.main.tracker.reset()
-	jd.others, jd.order, jd.wrote = nil, nil, false
+	jd.others, jd.order, jd.wrote, jd.latest, jd.retryLaps = nil, nil, false, 0, 0
 	jd.requested = requestedRepeats(prompt)
 }
 
 // Nudge takes a message from a hook or the harness. One with news in it
 // makes a reply without calls an answer, and not a repeat.
 func (jd *Judge) Nudge(text string) {
-	if jd.masker.take(text, &jd.main.lines).fresh > 0 {
+	if jd.masker.take(text, &jd.main.lines, false).fresh > 0 {
 		jd.main.tracker.talk = nil
+	}
+}
+
+// Retry takes a failed model request that the log does not count as a step.
+func (jd *Judge) Retry(fault string) {
+	if jd.latest > 0 {
+		jd.retryLaps = jd.main.tracker.retry(jd.latest, fault)
 	}
 }
 
@@ -89,10 +98,13 @@ func (jd *Judge) Step(s *Step) *Assessment {
 	case ran:
 		a.Stalled = stalled && !a.Progress && !a.Waiting
 	case s.Fault != "":
-		a.Laps = who.tracker.fault(s)
+		a.Laps = who.tracker.fault(s.Number, s.Fault, s.Start, s.End())
 	case len(s.Calls) == 0 && !s.Interrupted:
 		a.Laps = who.tracker.reply(s)
-		a.Stalled = a.Laps > 1 // one reply without a call is how agents answer and plan
+		a.Stalled = a.Laps > 1 && !s.Garbled // one reply without a call is how agents answer and plan
+	}
+	if who == &jd.main {
+		a.Laps, jd.retryLaps, jd.latest = max(a.Laps, jd.retryLaps), 0, s.Number
 	}
 	return a
 }
@@ -197,11 +209,20 @@ func (jd *Judge) weigh(who *agent, j *Judgement, v *visit) {
 	if j.Outcome == Failed || j.Kind != Read && j.Kind != Write && len(j.Commands) == 0 {
 		text = withoutEcho(text, c, j.Commands)
 	}
-	news := jd.masker.take(text, &who.lines)
+	news := jd.masker.take(text, &who.lines, j.Kind == Search)
 	v.result = news.key
 	firstTime := who.asked.add(v.args)
+	v.newView = j.Kind == Read && j.Outcome == Answered && who.asked.add(news.key)
+	if j.Outcome == Answered && (j.Kind == Run || j.Kind == Test) {
+		if line := tracebackLine(text[:min(len(text), maxEchoText)]); line != "" {
+			who.asked.add(bannerKey(line))
+		}
+	}
 	switch {
 	case j.Outcome == Failed:
+		if who.asked.has(bannerKey(j.Error)) {
+			j.Error = clip(lastLine(c.Result.Text))
+		}
 		j.ErrorKey = jd.masker.lineKey(withoutEcho(j.Error, c, j.Commands))
 		v.result = j.ErrorKey
 		// A refusal quotes what was asked, so only its reason can be news.
@@ -211,14 +232,18 @@ func (jd *Judge) weigh(who *agent, j *Judgement, v *visit) {
 	case j.Kind == Write && len(j.Changes) > 0:
 	case c.Result.State == Withheld:
 		j.Progress, v.unknown = true, true
-	case asks(j.Kind) || j.Kind == Other:
+	case asks(j.Kind) || j.Kind == Other || v.inline && j.Outcome == Answered:
 		j.Progress = news.fresh > 0
 	default: // an action need not answer anything new to have done something new
 		j.Progress = news.fresh > 0 || firstTime
 	}
 	j.Progress = j.Progress || v.wrote
 	v.progress = j.Progress
+	v.remedy = j.Progress && j.Kind == Setup && j.Outcome != Failed && j.Group != "cd"
 }
+
+// bannerKey stands for an error that successful calls print too, so that it explains no failure.
+func bannerKey(line string) uint64 { return ^xxh3.HashString(line) }
 
 func waited(s *Step, j *Judgement, sleeps time.Duration) bool {
 	result := &j.Call.Result

@@ -51,6 +51,9 @@ var sureLaps = [...]int{
 }
 
 func (t *tracker) isSure(tr *track) bool {
+	if tr.sameness == sameTalk {
+		return tr.laps >= sureLaps[sameTalk]
+	}
 	if tr.sameness == sameError && t.history[tr.visits[0]].kind == Test && t.pattern(tr.visits) == Changing {
 		return tr.count() >= sureLaps[sameNothing] // checks are tried on several inputs to see which fail
 	}

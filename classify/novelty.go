@@ -53,21 +53,23 @@ func (s *hashSet) reset() {
 
 // A novelty says how much of a result is new.
 type novelty struct {
-	key          uint64 // equal for results that are the same, in any order of lines or JSON members
-	lines, fresh int
+	key   uint64 // equal for results that are the same, in any order of lines or JSON members
+	fresh int
 }
 
 // take measures a result against the lines in seen, and adds its own.
-func (m *masker) take(text string, seen *hashSet) novelty {
+// With placed, a line's number is part of it: a search is asked where things are.
+func (m *masker) take(text string, seen *hashSet, placed bool) novelty {
 	var n novelty
 	for line := range strings.Lines(text) {
-		line = withoutLineNumber(strings.TrimSpace(line))
+		if line = strings.TrimSpace(line); !placed {
+			line = withoutLineNumber(line)
+		}
 		if line == "" {
 			continue
 		}
 		hash := m.lineKey(line)
 		n.key += hash
-		n.lines++
 		if seen.add(hash) {
 			n.fresh++
 		}

@@ -15,6 +15,7 @@ type Step struct {
 
 	Text        string // what the model said, without its private reasoning
 	Fault       string // the provider's error, if the request failed
+	Garbled     bool   // the harness could not use the response, dropped it and asked again
 	Interrupted bool   // a person or the harness cut the response off
 
 	Usage Usage

@@ -1,8 +1,8 @@
 package classify
 
 import (
+	"math"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -17,6 +17,10 @@ const (
 	patientRetries = 5
 	// patientRequests is the same for model requests, which harnesses retry up to ten times.
 	patientRequests = 11
+	// newViewExcuse makes a closer look at known lines half a lap.
+	newViewExcuse = 0.5
+	// garbledExcuse makes four unusable responses one lap: models nearly always recover from them.
+	garbledExcuse = 0.75
 )
 
 // A visit is what loop detection keeps of one call.
@@ -28,6 +32,8 @@ type visit struct {
 	outcome             Outcome
 
 	progress, wrote, waited, inline, transient bool
+	remedy                                     bool // it changed the machine in a new way, as an install does
+	newView                                    bool // a read whose window is new, though its lines may not be
 	unknown                                    bool // the log does not hold the result
 }
 
@@ -55,7 +61,8 @@ type track struct {
 	sameness sameness
 	visits   []int32 // its laps, as places in the history
 	laps     int
-	waits    int // laps that came after a real wait
+	waits    int     // laps that came after a real wait
+	excused  float64 // how much of its laps does not count against the agent
 
 	firstStep, lastStep int32
 	at                  tally // at its latest lap
@@ -96,7 +103,7 @@ func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 	if v.waited {
 		t.waits++
 	}
-	if v.wrote {
+	if v.wrote || v.remedy {
 		t.epoch++
 	}
 	if v.reverted != 0 {
@@ -111,7 +118,7 @@ func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 		if excused = repeat.laps > 1 && repeat.laps <= requested && v.kind != Read && v.kind != Write; !excused {
 			laps = max(laps, repeat.count(), t.barren(v))
 		} else {
-			repeat.waits++
+			repeat.excused++
 		}
 	}
 	t.calls++
@@ -134,7 +141,19 @@ func (t *tracker) barren(v visit) int {
 		delete(t.open, key)
 		return 0
 	}
-	return t.lap(key, v).count()
+	tr := t.lap(key, v)
+	if v.newView && tr.lastStep != t.previousStep() {
+		tr.excused += newViewExcuse
+	}
+	return tr.count()
+}
+
+// previousStep returns the step of the call before the latest.
+func (t *tracker) previousStep() int32 {
+	if n := len(t.history); n > 1 {
+		return t.history[n-2].step
+	}
+	return 0
 }
 
 // lap adds the latest visit to the track under key, which starts afresh unless the visit continues it.
@@ -204,14 +223,12 @@ func (tr *track) count() int {
 		patient = patientRequests
 	}
 	switch {
-	case tr.sameness == sameCall:
-		return tr.laps - tr.waits // here, the repeats that were asked for
 	case tr.sameness == sameSwing || tr.sameness == sameSeesaw:
 		return tr.laps/2 + 1 // there and back is one lap
 	case tr.backedOff() && tr.laps <= patient:
 		return 1
 	default:
-		return tr.laps
+		return tr.laps - int(math.Ceil(tr.excused))
 	}
 }
 
@@ -223,31 +240,4 @@ func (t *tracker) sweep() {
 			delete(t.open, key)
 		}
 	}
-}
-
-// reply takes a step without calls.
-func (t *tracker) reply(s *Step) int {
-	if t.faults = nil; t.talk == nil {
-		t.talk = &track{sameness: sameTalk, firstStep: int32(s.Number)}
-	}
-	t.extend(t.talk, int32(s.Number))
-	t.talk.at = t.tally
-	return t.talk.count()
-}
-
-// fault takes a model request that failed.
-func (t *tracker) fault(s *Step) int {
-	tr := t.faults
-	if tr == nil {
-		tr = &track{sameness: sameFault, firstStep: int32(s.Number), fault: strings.Clone(clip(s.Fault)), at: t.tally}
-		t.faults = tr
-	} else if gap := s.Start.Sub(tr.lastTry); !tr.lastTry.IsZero() && !s.Start.IsZero() {
-		if gap >= time.Second/2 && (gap > tr.lastGap*5/4 || gap >= 30*time.Second) {
-			tr.waits++
-		}
-		tr.lastGap = gap
-	}
-	tr.lastTry = s.End()
-	t.extend(tr, int32(s.Number))
-	return tr.count()
 }

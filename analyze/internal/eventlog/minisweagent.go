@@ -68,7 +68,9 @@ func (m *miniRun) message(fields arguments, line int, last bool) {
 	case role == "assistant" || extra.get("actions").Exists():
 		m.reply(text, extra, line, at)
 	case extra.get("interrupt_type").Str == "FormatError":
-		m.seal(m.openStep(contentText(extra.get("response").Get("choices.0.message.content")), extra, line, at))
+		d := m.openStep(contentText(extra.get("response").Get("choices.0.message.content")), extra, line, at)
+		d.Garbled = true
+		m.seal(d)
 		m.notice(Notice{Kind: Nudge, Line: line, Text: text})
 	case role == "exit" || last && role == "user" && m.status != "" && !strings.HasPrefix(text, "<returncode>"):
 		m.status = cmp.Or(m.status, extra.get("exit_status").Str)

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"io"
 	"strings"
 	"time"
@@ -75,6 +76,8 @@ func (p *pass) Notice(n eventlog.Notice) {
 	case eventlog.Workdir:
 		p.dir = strings.Clone(n.Text)
 		p.judge.SetDir(n.Text)
+	case eventlog.Retry:
+		p.judge.Retry(cmp.Or(n.Text, "the model request failed"))
 	case eventlog.Compaction:
 		p.judge.Compact()
 	case eventlog.Interrupt, eventlog.Finished, eventlog.Capped, eventlog.Crashed:
