@@ -18,7 +18,7 @@ func (rep *Report) verdict() Verdict {
 	switch {
 	case len(rep.Stops) > 0:
 		return Stopped
-	case len(rep.Loops) > 0 || len(rep.Findings) > 0 || slices.ContainsFunc(rep.Gates, Gate.Warns):
+	case rep.Totals.Steps == 0 || len(rep.Loops) > 0 || len(rep.Findings) > 0 || slices.ContainsFunc(rep.Gates, Gate.Warns):
 		return Warned
 	default:
 		return Healthy

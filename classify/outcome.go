@@ -46,7 +46,7 @@ func outcomeOfText(j *Judgement, text string) (Outcome, string) {
 		return Failed, failureLine(j, text)
 	case result.State == Withheld:
 		return Answered, ""
-	case text == "" && (asks(j.Kind) || j.Kind == Other):
+	case text == "" && result.State != Running && (asks(j.Kind) || j.Kind == Other):
 		return Empty, ""
 	case text == "":
 		return Silent, ""

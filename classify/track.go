@@ -75,8 +75,8 @@ type track struct {
 
 // A tally counts what an agent has done so far.
 type tally struct {
-	calls, progress, waits int
-	epoch                  int // goes up when the world has changed, so that asking again is reasonable
+	calls, progress, waits, remedies int
+	epoch                            int // goes up when the world has changed, so that asking again is reasonable
 }
 
 // A tracker finds the loops of one agent in one task. It sees only the past.
@@ -103,9 +103,13 @@ func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 	if v.waited {
 		t.waits++
 	}
-	if v.wrote || v.remedy {
+	if v.wrote {
 		t.epoch++
 	}
+	if v.remedy {
+		t.remedies++
+	}
+	miss := v.kind == Search && v.outcome == Failed // looking in a place that is not there is one more guess
 	if v.reverted != 0 {
 		laps = t.swing(v)
 	}
@@ -113,6 +117,10 @@ func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 	case v.unknown || v.kind == Wait || v.kind == Ask:
 	case v.outcome == Failed:
 		laps = max(laps, t.lap(trackKey{sameError, v.result}, v).count(), t.turn(v))
+		if miss {
+			v.progress = false
+			laps = max(laps, t.barren(v))
+		}
 	default:
 		repeat := t.lap(trackKey{sameCall, mix(v.args, v.result)}, v)
 		if excused = repeat.laps > 1 && repeat.laps <= requested && v.kind != Read && v.kind != Write; !excused {
@@ -165,8 +173,13 @@ func (t *tracker) lap(key trackKey, v visit) *track {
 		}
 		tr = &track{sameness: key.sameness, firstStep: v.step}
 		t.open[key] = tr
-	} else if t.waits > tr.at.waits && v.step != tr.lastStep {
-		tr.waits++
+	} else if v.step != tr.lastStep {
+		if t.waits > tr.at.waits {
+			tr.waits++
+		}
+		if t.remedies > tr.at.remedies {
+			tr.excused++ // trying again after a cure is how to find out whether it worked
+		}
 	}
 	t.extend(tr, v.step)
 	tr.visits = append(tr.visits, int32(len(t.history)-1))

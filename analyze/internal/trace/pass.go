@@ -18,7 +18,7 @@ import (
 
 const (
 	// nudgeWindow is how soon the same prompt must come again to be a machine's.
-	nudgeWindow = 20 * time.Second
+	nudgeWindow = 10 * time.Second
 	// maxPrompt is how much of a prompt the gates see, and keptPrompt how much outlives its task.
 	maxPrompt, keptPrompt = 32 << 10, 4 << 10
 )

@@ -65,7 +65,7 @@ type Call struct {
 }
 
 // Hidden reports whether the call failed although the log did not flag it.
-func (c *Call) Hidden() bool { return c.Outcome == classify.Failed && !c.Flagged }
+func (c *Call) Hidden() bool { return c.Outcome == classify.Failed && !c.Flagged && !c.Denied }
 
 // Step returns step n.
 func (r *Run) Step(n int) *Step { return r.Steps[n-1] }
