@@ -1,0 +1,236 @@
+package analyze_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindstop/hindstop/analyze"
+	"github.com/hindstop/hindstop/classify"
+	f "github.com/hindstop/hindstop/fixtures"
+)
+
+// explain reads a log under the default policy with some gates changed.
+func explain(t testing.TB, log []byte, settings ...string) *analyze.Report {
+	t.Helper()
+	policy := analyze.DefaultPolicy()
+	if err := policy.Set(settings...); err != nil {
+		t.Fatal(err)
+	}
+	run, err := analyze.Read(bytes.NewReader(log), analyze.Options{Policy: policy})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run.Report()
+}
+
+// rounds builds a run that makes the calls of round, one a step, n times.
+func rounds(n int, round func(i int) []f.Call) *f.Builder {
+	b := f.NewBuilder("Get the build working.")
+	for i := range n {
+		b.Each(round(i)...)
+	}
+	return b
+}
+
+func tool(name, arg, result string) f.Call {
+	return f.Call{Tool: name, Args: map[string]string{"input": arg}, Result: result}
+}
+
+func numbered(format string, from, to int) string {
+	var text strings.Builder
+	for i := from; i < to; i++ {
+		fmt.Fprintf(&text, format+"\n", i)
+	}
+	return text.String()
+}
+
+func TestReadyMadeLogs(t *testing.T) {
+	for _, name := range f.Names() {
+		report := explain(t, f.Log(name))
+		if strings.HasPrefix(name, "healthy") {
+			if report.Verdict != analyze.Healthy {
+				t.Errorf("%s: %s", name, report.Headline)
+			}
+			continue
+		}
+		want := classify.Cause(strings.Replace(name, "demo", string(classify.UninformativeTool), 1))
+		if len(report.Loops) != 1 || report.Loops[0].Cause != want || report.Loops[0].Escaped || report.Verdict != analyze.Stopped {
+			t.Errorf("%s: verdict %s, loops %+v", name, report.Verdict, report.Loops)
+		}
+	}
+}
+
+func TestDemoStopsAtAboutThreeDollars(t *testing.T) {
+	report := explain(t, f.Log("demo"))
+	total := *report.Totals.CostUSD
+	if spent := total - *report.Saved.CostUSD; total < 47 || total >= 48 || spent < 2.5 || spent > 3.5 || int(*report.Totals.Seconds/60) != 47 {
+		t.Errorf("$%.2f of $%.2f spent at the stop, in %.0f s", spent, total, *report.Totals.Seconds)
+	}
+}
+
+func TestLoopsAsTheyReallyLook(t *testing.T) {
+	const script = "cat > probe.py <<'EOF'\nprint(load())\nEOF\npython probe.py"
+	tests := []struct {
+		name      string
+		log       *f.Builder
+		cause     classify.Cause
+		arguments classify.Pattern
+	}{
+		{"a long round that drifts", rounds(5, func(i int) []f.Call {
+			return []f.Call{
+				f.Read("a.go", "package a"), f.Read("b.go", "package b"), f.Bash("grep -n Open a.go", "3:func Open()"),
+				f.Bash("git log -1", "commit one"), f.Read("c.go", "package c"), f.Bash("ls", "a.go b.go c.go"),
+				f.Bash(fmt.Sprintf("sed -n %dp notes.txt", i+1), fmt.Sprint("note ", i)),
+			}
+		}), classify.MissingExit, classify.Frozen},
+		{"one error under different commands, with filler", rounds(6, func(i int) []f.Call {
+			return []f.Call{f.Fail("hg "+[]string{"log", "status", "diff", "heads", "id", "tip"}[i], "abort: no repository here"), f.Bash("ls", "src")}
+		}), classify.DeterministicError, classify.Changing},
+		{"one blocked tool between useful searches", rounds(5, func(i int) []f.Call {
+			blocked := tool("web_fetch", fmt.Sprint("https://a.example/", i), "This host is not reachable from here")
+			blocked.Flagged = true
+			return []f.Call{blocked, tool("web_search", fmt.Sprint("q", i), fmt.Sprint("hit ", i)), tool("web_search", fmt.Sprint("r", i), fmt.Sprint("more ", i))}
+		}), classify.DeterministicError, classify.Changing},
+		{"a failure told only in prose", rounds(5, func(int) []f.Call {
+			return []f.Call{tool("reserve", "seat 4", "Error: the total does not add up")}
+		}), classify.DeterministicError, classify.Frozen},
+		{"a rejected edit that echoes the code", rounds(5, func(i int) []f.Call {
+			c := f.Edit("a.py", "pass", fmt.Sprint("retrun ", i))
+			c.Result, c.Flagged = fmt.Sprint("The edit breaks the syntax.\nIt would read:\n  retrun ", i, " # here"), true
+			return []f.Call{c}
+		}), classify.DeterministicError, classify.Changing},
+		{"errors that differ in the shell's line number", rounds(5, func(i int) []f.Call {
+			return []f.Call{f.Bash("rake build", fmt.Sprintf("/bin/bash: line %d: rake: command not found", 100+17*i))}
+		}), classify.DeterministicError, classify.Frozen},
+		{"a scratch script rewritten, whose output differs in an address", rounds(5, func(i int) []f.Call {
+			return []f.Call{f.Bash(script, fmt.Sprintf("<Table at 0x7f3a12c4%04x>", i*48))}
+		}), classify.MissingExit, classify.Frozen},
+		{"the same edit reapplied", rounds(6, func(int) []f.Call {
+			return []f.Call{f.Edit("a.py", "import os", "import os\nimport re")}
+		}), classify.MissingExit, classify.Frozen},
+		{"a sed that changes nothing", rounds(5, func(int) []f.Call {
+			return []f.Call{f.Bash("sed -i 's/colour/colour/' a.py", "")}
+		}), classify.MissingExit, classify.Frozen},
+		{"searches that return old hits", rounds(8, func(i int) []f.Call {
+			return []f.Call{f.Bash(fmt.Sprintf("grep -rn 'cache.{%d}' .", i), "docs/old.md:4:cache notes")}
+		}), classify.UninformativeTool, classify.Changing},
+		{"verifying again in new words", rounds(8, func(i int) []f.Call {
+			return []f.Call{f.Bash(fmt.Sprintf("echo 'Everything is in order, check %d'", i), fmt.Sprint("Everything is in order, check ", i))}
+		}), classify.MissingExit, classify.Changing},
+		{"sweeping a file again in shifted windows", rounds(14, func(i int) []f.Call {
+			if i == 0 {
+				return []f.Call{f.Bash("cat a.go", numbered("var v%d int", 0, 99))}
+			}
+			return []f.Call{f.Bash(fmt.Sprintf("sed -n %d,%dp a.go", 5*i, 5*i+9), numbered("var v%d int", 5*i, 5*i+9))}
+		}), classify.MissingExit, classify.Changing},
+		{"two errors that take turns under ever new edits", rounds(5, func(i int) []f.Call {
+			return []f.Call{
+				f.Write("a.py", fmt.Sprint("LIMIT = 10 # try ", i)), f.Fail("make check", "error: the limit must be at least 50"),
+				f.Write("a.py", fmt.Sprint("LIMIT = 60 # try ", i)), f.Fail("make check", "error: the limit must be at most 20"),
+			}
+		}), classify.PromptConflict, classify.Oscillating},
+		{"two versions installed in turn", rounds(5, func(int) []f.Call {
+			return []f.Call{
+				f.Bash("pip install lib==1", "Installed lib 1"), f.Fail("python app.py", "error: app needs lib 2"),
+				f.Bash("pip install lib==2", "Installed lib 2"), f.Fail("python app.py", "error: plugin needs lib 1"),
+			}
+		}), classify.PromptConflict, classify.Oscillating},
+		{"a dozen replies with no call", func() *f.Builder {
+			b := f.NewBuilder("Continue.")
+			for i := range 12 {
+				b.Step(fmt.Sprint("As I said, number ", i)).Prompt("Continue.")
+			}
+			return b
+		}(), classify.MissingExit, classify.Frozen},
+		{"a provider that is retried at once", faults("529 overloaded", 0), classify.TransientError, classify.Frozen},
+		{"a provider that refuses the key", faults("401 invalid key", 0), classify.DeterministicError, classify.Frozen},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			loops := explain(t, tt.log.Bytes()).Loops
+			if len(loops) != 1 || loops[0].Cause != tt.cause || loops[0].Arguments != tt.arguments {
+				t.Fatalf("got %+v, want one %s with %s arguments", loops, tt.cause, tt.arguments)
+			}
+			if l := loops[0]; l.Summary == "" || len(l.Fix) == 0 || len(l.RuledOut) == 0 || len(l.Samples) == 0 && l.Quote == nil {
+				t.Errorf("evidence is missing: %+v", l)
+			}
+		})
+	}
+}
+
+func faults(message string, firstWait time.Duration) *f.Builder {
+	b := f.NewBuilder("Summarise the changelog.")
+	for i := range 6 {
+		b.Fault(message).Pause(firstWait << i)
+	}
+	return b
+}
+
+func TestWhatOnlyLooksLikeALoop(t *testing.T) {
+	const banner = "Traceback (most recent call last):\n  File \"site.py\", line 1\nImportError: stale hook\nignored\n"
+	tests := map[string]*f.Builder{
+		"silent successes": rounds(12, func(i int) []f.Call { return []f.Call{f.Bash(fmt.Sprint("mkdir part", i), "")} }),
+		"cd and ls down a tree": rounds(8, func(i int) []f.Call {
+			return []f.Call{f.Bash(fmt.Sprint("cd level", i), ""), f.Bash("ls", fmt.Sprint("level", i+1))}
+		}),
+		"a banner above changing output": rounds(9, func(i int) []f.Call {
+			return []f.Call{f.Bash("python step.py", banner+numbered("row %d", 5*i, 5*i+5))}
+		}),
+		"one error while its cause is narrowed": rounds(5, func(i int) []f.Call {
+			return []f.Call{f.Edit("a.py", fmt.Sprint("step", i), fmt.Sprint("log(); step", i)), f.Fail("python a.py", fmt.Sprint("at ", i, "\nKeyError: 'id'"))}
+		}),
+		"one error after each cure": rounds(4, func(i int) []f.Call {
+			return []f.Call{f.Fail("python a.py", "error: no display"), f.Bash(fmt.Sprint("apt-get install pkg", i), fmt.Sprint("Setting up pkg", i))}
+		}),
+		"a few search misses": rounds(5, func(i int) []f.Call { return []f.Call{f.Fail(fmt.Sprintf("grep -r name%d .", i), "")} }),
+		"a resubmission that the harness demands": rounds(2, func(int) []f.Call {
+			return []f.Call{f.Bash("git diff", "+fixed"), tool("submit", "", "Review your change, then submit again.")}
+		}),
+		"paging forward": rounds(12, func(i int) []f.Call { return []f.Call{tool("next_page", "", numbered("entry %d", 9*i, 9*i+9))} }),
+		"one edit across many files": rounds(12, func(i int) []f.Call {
+			return []f.Call{f.Edit(fmt.Sprintf("m%d.py", i), "(c) 2025", "(c) 2026")}
+		}),
+		"one action on many records": rounds(12, func(i int) []f.Call { return []f.Call{tool("close_ticket", fmt.Sprint("T-", i), "ok")} }),
+		"green tests after each edit": rounds(9, func(i int) []f.Call {
+			return []f.Call{f.Edit("a.py", fmt.Sprint("old", i), fmt.Sprint("new", i)), f.Bash("pytest", "5 passed in 0.1s")}
+		}),
+		"assertions that each print their own line": rounds(9, func(i int) []f.Call {
+			return []f.Call{f.Bash(fmt.Sprintf(`python -c "assert f(%d); print('the case number %[1]d holds')"`, i), fmt.Sprintf("the case number %d holds", i))}
+		}),
+		"a parallel batch that fails together": f.NewBuilder("Read the parts.").Step("",
+			f.Fail("cat p1", "denied"), f.Fail("cat p2", "denied"), f.Fail("cat p3", "denied"), f.Fail("cat p4", "denied"),
+			f.Fail("cat p5", "denied"), f.Fail("cat p6", "denied"), f.Fail("cat p7", "denied")),
+		"a provider that is retried with backoff": faults("529 overloaded", 2*time.Second),
+		"repeats that the prompt asks for": func() *f.Builder {
+			b := f.NewBuilder("Run the flaky test twelve times.")
+			for range 12 {
+				b.Each(f.Bash("go test ./lock", "ok  \tlock\t0.2s"))
+			}
+			return b
+		}(),
+		"the same check for each scheduled prompt": func() *f.Builder {
+			b := f.NewBuilder("Any news?")
+			for range 9 {
+				b.Each(f.Bash("inbox count", "0 unread")).Step("None.").Pause(time.Hour).Prompt("Any news?")
+			}
+			return b
+		}(),
+	}
+	for name, log := range tests {
+		if report := explain(t, log.Bytes()); len(report.Loops)+len(report.Stops) > 0 {
+			t.Errorf("%s: %s %s", name, report.Headline, report.Why)
+		}
+	}
+}
+
+func TestAnEscapedLoopCostsOnlyItself(t *testing.T) {
+	log := rounds(4, func(int) []f.Call { return []f.Call{f.Fail("make", "error: no target")} }).
+		Each(f.Write("Makefile", "all:"), f.Bash("make", "built")).Step("Built.")
+	report := explain(t, log.Bytes())
+	if len(report.Loops) != 1 || !report.Loops[0].Escaped || report.Loops[0].Cost.Steps != 4 || report.Verdict != analyze.Warned {
+		t.Errorf("verdict %s, loops %+v", report.Verdict, report.Loops)
+	}
+}
