@@ -70,7 +70,7 @@ func (r *Run) totals() Totals {
 	spend := r.trace.Spend
 	all := r.amount(trace.Amount{CostUSD: spend.CostUSD, Seconds: spend.Seconds})
 	t := Totals{
-		Tasks: len(r.trace.Tasks), Steps: len(r.trace.Steps), ToolCalls: len(r.trace.Calls),
+		Tasks: len(r.trace.Tasks), Steps: len(r.trace.Steps), ToolCalls: len(r.trace.Calls), ToolErrors: r.trace.StrayErrors,
 		CostUSD: all.CostUSD, CostSource: "logged", Seconds: all.Seconds,
 	}
 	for _, c := range r.trace.Calls {

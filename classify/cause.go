@@ -87,25 +87,32 @@ func (t *tracker) guessing(places []int32) bool {
 // and over, where no file shows it. Reading in turns is only a fixed round.
 func (t *tracker) rivalModes(places []int32) []int32 {
 	byGroup := map[uint64][]int32{}
-	var best []int32
 	for _, place := range places {
 		v := t.history[place]
 		if v.kind == Plan || v.kind == Setup || (v.kind == Other || v.kind == Run) && v.outcome == Failed {
-			if byGroup[v.group] = append(byGroup[v.group], place); len(byGroup[v.group]) > len(best) {
-				best = byGroup[v.group]
-			}
+			byGroup[v.group] = append(byGroup[v.group], place)
 		}
 	}
-	modes := t.distinct(best, func(v visit) uint64 { return v.args })
-	if modes < 2 || modes > 3 || len(best) < minLaps*modes {
-		return nil
+	for _, place := range places {
+		if calls := byGroup[t.history[place].group]; len(calls) > 0 && calls[0] == place && t.takeTurns(calls) {
+			return calls
+		}
+	}
+	return nil
+}
+
+// takeTurns reports whether calls alternate between a few modes, none of which is accepted.
+func (t *tracker) takeTurns(calls []int32) bool {
+	modes := t.distinct(calls, func(v visit) uint64 { return v.args })
+	if modes < 2 || modes > 3 || len(calls) < minLaps*modes {
+		return false
 	}
 	// Each mode must meet its own objection, in its own answer or in the call after it.
 	objections := map[uint64]struct{}{}
-	for i, place := range best {
+	for i, place := range calls {
 		v := t.history[place]
-		if i > 0 && (t.history[best[i-1]].args == v.args || t.history[best[i-1]].step == v.step) {
-			return nil
+		if i > 0 && (t.history[calls[i-1]].args == v.args || t.history[calls[i-1]].step == v.step) {
+			return false
 		}
 		if v.outcome == Failed || v.kind == Plan {
 			objections[v.result] = struct{}{}
@@ -113,8 +120,5 @@ func (t *tracker) rivalModes(places []int32) []int32 {
 			objections[t.history[next].result] = struct{}{}
 		}
 	}
-	if len(objections) < 2 && t.history[best[0]].kind != Plan {
-		return nil
-	}
-	return best
+	return len(objections) >= 2 || t.history[calls[0]].kind == Plan
 }

@@ -15,7 +15,8 @@ import (
 type ledger struct {
 	dir     string
 	files   map[string]*file
-	under   map[string][]string // the known files in each folder, at any depth
+	present folders // the changed files that exist
+	tracked folders // the changed files that the run did not create, which git can restore
 	stash   map[string]version
 	shown   *hashSet // the lines that the agent has been shown
 	visited hashSet  // the files that it has been shown
@@ -24,6 +25,7 @@ type ledger struct {
 }
 
 type file struct {
+	name string
 	version
 	previous version
 	states   map[uint64]struct{}
@@ -41,8 +43,25 @@ type version struct {
 
 const deletedState = 1
 
+func (v version) present() bool { return v.state != 0 && !v.gone }
+func (v version) tracked() bool { return v.state != 0 && !v.created }
+
+// folders lists files under each folder above them, so that an edit of a folder costs only what it touches.
+type folders map[string]map[string]struct{}
+
+func (fs folders) update(name string, was, is bool) {
+	for dir := name; was != is && dir != "." && dir != "/"; {
+		if dir = path.Dir(dir); fs[dir] == nil {
+			fs[dir] = map[string]struct{}{}
+		}
+		if delete(fs[dir], name); is {
+			fs[dir][name] = struct{}{}
+		}
+	}
+}
+
 func (l *ledger) reset() {
-	l.files, l.under, l.stash = nil, nil, nil
+	l.files, l.present, l.tracked, l.stash = nil, nil, nil, nil
 	l.visited.reset()
 }
 
@@ -63,6 +82,9 @@ func (l *ledger) noteRead(name string) { l.visited.add(xxh3.HashString(l.relativ
 // apply carries out the edits of one call. callKey tells calls apart where an
 // edit does not say what it wrote; it is 0 if nothing does.
 func (l *ledger) apply(edits []Edit, callKey uint64) []Change {
+	if l.files == nil {
+		l.files, l.present, l.tracked = map[string]*file{}, folders{}, folders{}
+	}
 	var changes []Change
 	var before []version
 	var repeated []bool
@@ -80,7 +102,10 @@ func (l *ledger) apply(edits []Edit, callKey uint64) []Change {
 		}
 	}
 	for i := range changes {
-		l.files[changes[i].Path].settle(&changes[i], before[i], repeated[i])
+		f := l.files[changes[i].Path]
+		f.settle(&changes[i], before[i], repeated[i])
+		l.present.update(f.name, before[i].present(), f.present())
+		l.tracked.update(f.name, before[i].tracked(), f.tracked())
 	}
 	for i := 1; i < len(edits); i++ { // a move is a copy and a removal of its source
 		if copied, edit := edits[i-1], edits[i]; edit.Op == Delete && copied.Op == Transform && copied.Old == edit.Path {
@@ -113,51 +138,39 @@ func (f *file) settle(c *Change, before version, repeated bool) {
 // targets returns the files that an edit touches: for a folder, those that the task has changed in it.
 func (l *ledger) targets(edit Edit) []string {
 	name := l.relative(edit.Path)
+	known := l.tracked
 	switch edit.Op {
-	case Stash:
-		name = "."
 	case Unstash:
 		return slices.Sorted(maps.Keys(l.stash))
-	case Delete, Restore:
+	case Stash:
+		name = "."
+	case Delete:
+		known = l.present
+	case Restore:
 	default:
 		return []string{name}
 	}
-	if inside := l.under[name]; len(inside) > 0 || name == "." {
-		return slices.DeleteFunc(slices.Clone(inside), func(known string) bool {
-			f := l.files[known]
-			return f.state == 0 || f.gone && edit.Op == Delete || f.created && edit.Op != Delete // git leaves untracked files
-		})
+	if inside, isFolder := known[name]; isFolder || name == "." {
+		return slices.Sorted(maps.Keys(inside))
 	}
-	if l.files[name] == nil && (edit.Op == Restore || strings.ContainsAny(name, "*?$")) {
-		return l.matching(name)
+	if l.files[name] != nil || edit.Op == Delete && !strings.ContainsAny(name, "*?$") {
+		return []string{name}
 	}
-	return []string{name}
-}
-
-func (l *ledger) matching(pattern string) []string {
-	var names []string
-	for _, known := range l.under[path.Dir(pattern)] {
-		if ok, _ := path.Match(pattern, known); ok {
-			names = append(names, known)
+	var matching []string
+	for file := range known[path.Dir(name)] {
+		if ok, _ := path.Match(name, file); ok {
+			matching = append(matching, file)
 		}
 	}
-	return names
+	slices.Sort(matching)
+	return matching
 }
 
 func (l *ledger) file(name string) *file {
 	f := l.files[name]
-	if f != nil {
-		return f
-	}
-	if l.files == nil {
-		l.files, l.under = map[string]*file{}, map[string][]string{}
-	}
-	name = strings.Clone(name)
-	f = &file{states: map[uint64]struct{}{}, edits: map[uint64]struct{}{}}
-	l.files[name] = f
-	for dir := name; dir != "." && dir != "/"; {
-		dir = path.Dir(dir)
-		l.under[dir] = append(l.under[dir], name)
+	if f == nil {
+		f = &file{name: strings.Clone(name), states: map[uint64]struct{}{}, edits: map[uint64]struct{}{}}
+		l.files[f.name] = f
 	}
 	return f
 }

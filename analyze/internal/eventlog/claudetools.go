@@ -45,6 +45,9 @@ func (c *claudeReader) toolResult(e *claudeRecord, block arguments) {
 	call := c.pending(id)
 	if call == nil && !c.repeats(id) {
 		c.problem(e.line, "result of a call that is not in this log; skipped")
+		if result.Flagged {
+			c.StrayErrors++
+		}
 	}
 	switch {
 	case result.Flagged:

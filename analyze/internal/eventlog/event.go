@@ -57,6 +57,8 @@ type Summary struct {
 	// them apart from its steps. They are believed over the sum of the steps.
 	Stated []classify.Usage
 
+	StrayErrors int // flagged results of calls that the log does not hold
+
 	Defences Defences
 	Problems []Problem
 }

@@ -36,8 +36,6 @@ func correctForTable(got map[string]float64, name string) {
 		got["model_turns"]++
 	case name == "codex/v0.145-script-tool.session.jsonl.gz":
 		got["model_turns"]-- // the table counts usage records, and the last response has a call but none
-	case name == "claude-code/v2.1.29-subagent-progress.session.jsonl.gz":
-		got["tool_errors"]++ // one error answers a call that the log does not hold
 	}
 }
 
@@ -125,7 +123,7 @@ func totalsOf(log *recording) map[string]float64 {
 		summed.CostUSD = stated.CostUSD
 	}
 	return map[string]float64{
-		"model_turns": float64(len(log.steps)), "tool_calls": float64(len(log.calls)), "tool_errors": float64(flagged),
+		"model_turns": float64(len(log.steps)), "tool_calls": float64(len(log.calls)), "tool_errors": float64(flagged + log.StrayErrors),
 		"input_tokens": float64(summed.Input), "output_tokens": float64(summed.Output),
 		"cache_read_tokens": float64(summed.CacheRead), "cache_write_tokens": float64(summed.CacheWrite), "cost_usd": summed.CostUSD,
 	}
