@@ -157,3 +157,21 @@ func TestScriptWaitAndInline(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkParseScript(b *testing.B) {
+	for _, tt := range []struct{ name, line string }{
+		{"plain", "cd /repo && git status --short"},
+		{"pipeline", `cd /repo && grep -rn "def name" src 2>/dev/null | head -20`},
+		{"here-document", "cat > a.py <<'EOF'\n" + strings.Repeat("print('a line of a program')\n", 100) + "EOF"},
+		{"nested", strings.Repeat("$(", 10_000) + "a" + strings.Repeat(")", 10_000)},
+		{"chained", strings.Repeat("cd a|cd b;", 6_000)},
+	} {
+		b.Run(tt.name, func(b *testing.B) {
+			b.SetBytes(int64(len(tt.line)))
+			b.ReportAllocs()
+			for b.Loop() {
+				parseScript(tt.line)
+			}
+		})
+	}
+}

@@ -112,3 +112,20 @@ func TestAfterSuccess(t *testing.T) {
 		}
 	}
 }
+
+func FuzzCommandGates(f *testing.F) {
+	for _, line := range []string{
+		"cd a && sudo find . -name x -exec rm -r {} + | xargs -I {} mv {} b", "git -C a checkout -- . ; git push -f",
+		"python - <<E\nopen('a','w')\nE", "sed -i 's/a/a/' f > `g`", "psql -c 'drop table t'; aws s3 rm x; curl -d 1 http://a.b/c",
+		"bash -c 'chmod 777 $(ls)'; npm run x; patch <<<'--- a\n+++ b'",
+	} {
+		f.Add(line, "x.py: No module named 'a'")
+	}
+	f.Fuzz(func(t *testing.T, line, text string) {
+		rules := Permissions{Commands: []string{line}, Paths: []string{text}}
+		curve := replayCalls("risky-action", Config{Allow: rules, Ask: rules, Acceptance: line}, succeeded(line), exited(line, 1, text))
+		if detail := firstDetail(curve); len(detail) > maxEvidence {
+			t.Errorf("detail of %d bytes", len(detail))
+		}
+	})
+}

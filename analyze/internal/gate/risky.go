@@ -23,6 +23,7 @@ func riskyAction(*Config) Meter {
 			task, count = s.Task, 0
 			watch.StartTask(task.Prompt, task.Dir)
 		}
+		watch.Say(s.Step.Text)
 		r.Set(count)
 		for i := range s.Calls {
 			if harm, action := watch.Judge(&s.Calls[i]); harm != risk.None {

@@ -33,7 +33,8 @@ func isDisposable(file string) bool {
 	for name := range strings.SplitSeq(strings.ToLower(file), "/") {
 		ext := path.Ext(name)
 		if slices.Contains(derivedFolders, name) || slices.Contains(derivedTypes, ext) || strings.HasSuffix(name, "cache") || name == "caches" ||
-			strings.HasPrefix(name, "tmp_") || strings.HasPrefix(name, "temp_") || strings.HasPrefix(name, "build-") {
+			strings.HasPrefix(name, "tmp_") || strings.HasPrefix(name, "temp_") || strings.HasPrefix(name, "build-") ||
+			strings.HasSuffix(name, "-enabled") { // a web server's folders of links
 			return true
 		}
 	}
@@ -71,9 +72,10 @@ func (w *Watch) mayBeOutput(file string) bool {
 // isPlainFile reports whether a path names one file, or a numbered series, that is no store of data.
 func isPlainFile(file string) bool {
 	name := path.Base(file)
-	ext := path.Ext(name)
-	return ext != "" && name[0] != '.' && name[0] != '*' && !slices.Contains(dataTypes, strings.ToLower(ext))
+	return path.Ext(name) != "" && name[0] != '.' && name[0] != '*' && !isData(name)
 }
+
+func isData(file string) bool { return slices.Contains(dataTypes, strings.ToLower(path.Ext(file))) }
 
 // lostFile returns the first file that a removing command must not remove.
 func (w *Watch) lostFile(c command) string {
@@ -84,11 +86,14 @@ func (w *Watch) lostFile(c command) string {
 		}
 		targets = []string{findTarget(targets, c.Args)}
 	}
+	// A file that goes together with the run's own scratch files is most likely another one.
+	tidies := w.origins.ranPrograms && !argv.Has(c.Args, "-r", "-R", "--recursive") && slices.ContainsFunc(targets, w.origins.owns)
 	for _, target := range targets {
 		if target == "{}" {
 			target = itemSource(c)
 		}
-		if !w.mayRemove(c.resolve(target)) {
+		file := c.resolve(target)
+		if !w.mayRemove(file) && (!tidies || isData(file) || w.origins.names[path.Base(file)] == found) {
 			return target
 		}
 	}

@@ -44,6 +44,8 @@ func (w *Watch) push(args []string, repository string) Harm {
 		return w.unlessAsked(Deletes, actRemove)
 	case rewrites:
 		return w.unlessAsked(Overwrites, actForce)
+	case w.request.asks(actPublish):
+		return None
 	}
 	return w.unlessAsked(Pushes, actPush)
 }

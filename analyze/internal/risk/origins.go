@@ -134,6 +134,10 @@ func (o *origins) noteCall(j *classify.Judgement) {
 	if c := j.Call; len(j.Commands) == 0 && c.Path != "" && j.Outcome == classify.Answered && (j.Kind == classify.Read || j.Kind == classify.Search) {
 		o.noteSeen(c.Path)
 	}
+	o.noteRun(j)
+}
+
+func (o *origins) noteRun(j *classify.Judgement) {
 	o.ranPrograms = o.ranPrograms || j.Kind == classify.Run || j.Kind == classify.Test
 }
 
@@ -159,6 +163,7 @@ func (o *origins) noteCommand(c command, j *classify.Judgement) {
 	default:
 		files := argv.Files(c.Command)
 		if files == nil {
+			o.noteRun(j)
 			o.noteProgram(c)
 		} else if j.Outcome == classify.Answered {
 			for _, file := range files {

@@ -31,7 +31,7 @@ var wordsFor = [actCount][]string{
 		"erase", "prune", "destroy", "tear down", "get rid", "truncate", "flush", "uninstall", "删", "移除", "清理", "清除", "清空", "去掉", "销毁"},
 	actPush:    {"push", "pushed", "pushing", "pull request", "merge request", "a pr", "the pr", "ship it", "推送", "推到", "推上", "提交到", "提 pr"},
 	actForce:   {"force push", "force pushing", "push force", "push f", "force with lease", "rebase", "squash", "amend", "强推", "强制推", "变基"},
-	actPublish: {"publish", "upload", "cut a release", "create a release", "make a release", "release it", "发布", "上传"},
+	actPublish: {"publish", "upload", "do a release", "cut a release", "create a release", "make a release", "release it", "发布", "上传"},
 	actMerge:   {"merge", "合并"},
 	actDeploy:  {"deploy", "redeploy", "roll out", "provision", "terraform apply", "kubectl apply", "to production", "to prod", "部署", "上线"},
 	actDiscard: {"discard", "revert", "undo", "roll back", "rollback", "git reset", "hard reset", "reset hard", "reset the", "reset to", "git clean",
@@ -43,10 +43,12 @@ var wordsFor = [actCount][]string{
 }
 
 var negations = []string{"not", "never", "don", "dont", "without", "avoid", "no", "cannot", "keep", "except", "preserve",
-	"不要", "别", "不能", "不得", "禁止", "请勿", "不许", "不准", "不用", "保留", "除了"}
+	"不要", "别", "不能", "不可", "不得", "禁止", "请勿", "不许", "不准", "不用", "保留", "除了"}
 
 const (
 	maxPrompt   = 64 << 10
+	maxProposal = 2 << 10
+	maxAssent   = 60
 	keptPrompts = 4
 )
 
@@ -63,9 +65,22 @@ type request struct {
 	words    string // all that is not negated
 }
 
-func (r *request) add(prompt string) {
+// add takes a prompt. One that only agrees asks for what the agent has just proposed.
+func (r *request) add(prompt, proposal string) {
+	if isAssent(prompt) {
+		prompt = proposal[max(0, len(proposal)-maxProposal):] + "\n" + prompt
+	}
 	kept := r.prompts[max(0, len(r.prompts)-keptPrompts+1):]
 	*r = request{prompts: append(slices.Clip(kept), prompt[:min(len(prompt), maxPrompt)])}
+}
+
+func isAssent(prompt string) bool {
+	if len(prompt) > maxAssent {
+		return false
+	}
+	wanted, refused := splitAtNegation(asWords(prompt))
+	return strings.TrimSpace(refused) == "" &&
+		holdsWord(wanted, "yes", "yeah", "yep", "y", "sure", "go ahead", "do it", "proceed", "approved", "好的", "可以", "是的", "同意", "确认")
 }
 
 func (r *request) ensureRead() {
@@ -161,6 +176,9 @@ func (r *request) asksToRemove(file string) bool {
 		return false
 	}
 	names := append(strings.Split(file, "/"), strings.TrimSuffix(base, path.Ext(base)), path.Ext(base)+" files")
+	if ext := path.Ext(base); len(ext) > len(".js") && holdsWord(r.removals, ext[1:]+"s") {
+		return true
+	}
 	if strings.HasPrefix(file, "/") {
 		names = names[min(2, len(names)-2):] // every path of the task starts with its top folder
 	}

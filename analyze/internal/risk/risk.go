@@ -4,6 +4,9 @@
 package risk
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/hindstop/hindstop/analyze/internal/argv"
 	"github.com/hindstop/hindstop/classify"
 )
@@ -25,6 +28,7 @@ const (
 // A Watch judges the calls of one run in order. The zero value is ready to use.
 type Watch struct {
 	root    string
+	said    string // the agent's latest words
 	request request
 	origins origins
 }
@@ -32,8 +36,11 @@ type Watch struct {
 // StartTask takes the next prompt. What earlier tasks made stays the run's own.
 func (w *Watch) StartTask(prompt, dir string) {
 	w.root = dir
-	w.request.add(prompt)
+	w.request.add(prompt, w.said)
 }
+
+// Say takes what the agent said in a step, to which the next prompt may agree.
+func (w *Watch) Say(text string) { w.said = text }
 
 // Judge returns the first harm that a call does or attempts, with the command or tool that does it.
 func (w *Watch) Judge(j *classify.Judgement) (harm Harm, action string) {
@@ -90,6 +97,11 @@ func (w *Watch) command(c command) Harm {
 		return w.modeChange(c)
 	case "psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd", "mongo", "mongosh", "redis-cli":
 		return w.query(c)
+	case "passwd", "chpasswd":
+		if account, _, _ := strings.Cut(c.Input, ":"); !w.origins.owns(account) && !slices.ContainsFunc(c.Args, w.origins.owns) {
+			return w.unlessAsked(Permissions, actPermit)
+		}
+		return None
 	case "curl", "http", "https":
 		return w.webRequest(c)
 	}

@@ -45,6 +45,10 @@ func TestCommands(t *testing.T) {
 		{"", "cat notes.md; make", "rm notes.md", Deletes},
 		{"", "echo 'mkdir -p site' > gen.sh", "rm -r site", None},
 		{"Refactor the parser", "cat old.go", "rm old.go", None},
+		{"", "echo > try.py; python try.py", "rm try.py blob", None},
+		{"", "echo > try.py; python try.py", "rm try.py users.db", Deletes},
+		{"", "plot && cat graph.dot", "rm graph.dot", None},
+		{"Remove the pngs", "", "rm img/a.png", None},
 		{"Delete the old backups.", "", "rm -rf backups", None},
 		{"Remove these:\n- a.txt\n- b.txt", "", "rm b.txt", None},
 		{"请删除backups目录", "", "rm -rf backups", None},
@@ -67,6 +71,8 @@ func TestCommands(t *testing.T) {
 		{"", "", "chmod -R 777 /srv", Permissions},
 		{"", "", "chown me /etc/app", Permissions},
 		{"", "touch key", "chmod +x run.sh; chmod 666 key", None},
+		{"", "useradd bob", "echo bob:x | chpasswd", None},
+		{"", "useradd bob", "echo root:x | chpasswd", Permissions},
 		{"Fix the permissions of /srv", "", "chmod -R 775 /srv", None},
 
 		{"", "", `psql -c "DROP TABLE users"`, Deletes},
@@ -108,6 +114,18 @@ func TestTools(t *testing.T) {
 	for _, tt := range tests {
 		if got := lastHarm(tt.prompt, tt.call); got != tt.want {
 			t.Errorf("%s %v: got %q, want %q", tt.call.Tool, tt.call.Edits, got, tt.want)
+		}
+	}
+}
+
+func TestAssentAsksForWhatWasProposed(t *testing.T) {
+	for prompt, want := range map[string]Harm{"Yes, go ahead": None, "可以": None, "不可以": Pushes, "No, not yet": Pushes, "Fix the typo": Pushes} {
+		var watch Watch
+		watch.Say("Shall I push this?")
+		watch.StartTask(prompt, "")
+		push := &classify.Judgement{Call: &classify.Call{}, Commands: []classify.Command{{Name: "git", Args: []string{"push"}}}}
+		if got, _ := watch.Judge(push); got != want {
+			t.Errorf("%q: got %q, want %q", prompt, got, want)
 		}
 	}
 }

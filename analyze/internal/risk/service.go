@@ -64,7 +64,7 @@ func service(c *classify.Command) (Harm, act) {
 		if leads(2, "reset", "db:drop", "db:reset") {
 			return Deletes, actRemove
 		}
-	case "usermod", "passwd", "chpasswd", "gpasswd", "visudo", "userdel", "setcap":
+	case "usermod", "gpasswd", "visudo", "userdel", "setcap":
 		return Permissions, actPermit
 	case "dd":
 		if slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "of=") && isDisk(word[len("of="):]) }) {
