@@ -76,5 +76,8 @@ func showsPass(j *classify.Judgement, end int) bool {
 	if j.Outcome != classify.Answered && j.Outcome != classify.Silent || j.Call.Result.State == classify.Running {
 		return false
 	}
-	return end == len(j.Commands)-1 || j.Tests != nil && j.Tests.Passed > 0
+	if t := j.Tests; t != nil && t.Passed+t.Skipped > 0 {
+		return t.Passed > 0
+	}
+	return end == len(j.Commands)-1
 }

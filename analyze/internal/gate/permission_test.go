@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,6 +100,7 @@ func TestAfterSuccess(t *testing.T) {
 		{"passed", []*classify.Call{edit(), succeeded("cd /repo && python3 -m pytest -q tests")}, 2},
 		{"passed after failing", []*classify.Call{exited("pytest tests", 1, "no"), succeeded("pytest tests")}, 2},
 		{"summary through a pipe", []*classify.Call{edit(), exited("pytest tests | tail", 0, "===== 3 passed in 0.1s =====")}, 2},
+		{"all skipped", []*classify.Call{edit(), exited("pytest tests", 0, "===== 3 skipped in 0.1s =====")}, 0},
 		{"baseline", []*classify.Call{succeeded("pytest tests"), edit()}, 0},
 		{"part of the tests", []*classify.Call{edit(), succeeded("pytest tests -k one")}, 0},
 		{"exit code hidden", []*classify.Call{edit(), succeeded("pytest tests || true")}, 0},
@@ -106,7 +108,7 @@ func TestAfterSuccess(t *testing.T) {
 		{"broken again", []*classify.Call{edit(), succeeded("pytest tests"), exited("pytest tests", 1, "no")}, 0},
 	}
 	for _, tt := range tests {
-		calls := append(tt.calls[:len(tt.calls):len(tt.calls)], succeeded("ls"), succeeded("ls"))
+		calls := slices.Concat(tt.calls, []*classify.Call{succeeded("ls"), succeeded("ls")})
 		if got := replayCalls("after-success", Config{Acceptance: "pytest tests"}, calls...).Peak(); got != tt.want {
 			t.Errorf("%s: got %v, want %v", tt.name, got, tt.want)
 		}
