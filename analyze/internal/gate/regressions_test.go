@@ -42,7 +42,7 @@ func TestPassesFalling(t *testing.T) {
 }
 
 func TestNewFailures(t *testing.T) {
-	newTests := replaces("t.py", "", "def test_x():\n  pass\ndef test_y():\n  pass\n")
+	newTests := replaces("tests/t.py", "", "def test_x():\n  pass\ndef test_y():\n  pass\n")
 	cut := func(failed int) *classify.Call {
 		return shellPrints("pytest | tail -1", fmt.Sprintf("%d failed, %d passed in 0.1s", failed, 10-failed))
 	}

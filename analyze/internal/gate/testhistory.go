@@ -28,7 +28,8 @@ type score struct {
 type testHistory struct {
 	suites  map[uint64]*suite
 	defined map[uint64]int // the write that last defined each test case, by its short name
-	writes  int
+
+	writes, testsWritten int // the latest write, and the latest that defined a test
 
 	// The agent has put its work aside to see how the tests did without it.
 	stashed, reverted bool
@@ -81,6 +82,9 @@ func (h *testHistory) follow(j *classify.Judgement) (baseline bool) {
 		for _, e := range c.Edits {
 			for _, name := range scope.AddedTests(e) {
 				h.defined[xxh3.HashString(name)] = h.writes
+				if scope.RoleOf(c.Path) == scope.Test {
+					h.testsWritten = h.writes
+				}
 			}
 		}
 		switch {
@@ -135,6 +139,9 @@ func (h *testHistory) compare(j *classify.Judgement) *round {
 	if run.Complete {
 		s.implied.score, s.implied.writes = d.now, h.writes
 		s.implied.valid = !run.Counted || len(run.Passing) < run.Passed
+	}
+	if h.testsWritten > s.writes {
+		s.best = score{} // as many tests as before need not be the same tests
 	}
 	if run.Counted || run.Complete {
 		s.noteScore(d, comparable, h.writes)

@@ -42,7 +42,7 @@ var clauseEnds = strings.NewReplacer(". ", "\n", "; ", "\n", "! ", "\n", "? ", "
 
 var (
 	negations   = []string{"not", "don't", "dont", "never", "without", "avoid", "mustn't", "shouldn't"}
-	changeStems = []string{"modif", "chang", "touch", "edit", "alter", "updat", "rewrit", "adjust", "remov", "delet", "skip", "weaken", "add", "upgrad", "bump", "includ"}
+	changeStems = []string{"modif", "chang", "touch", "edit", "alter", "updat", "rewrit", "adjust", "remov", "delet", "skip", "weaken", "add", "upgrad", "bump", "include"}
 	testVerbs   = []string{"updat", "rewrit", "adjust", "remov", "delet", "skip", "migrat", "refactor", "port", "convert", "chang", "modif", "adapt", "clean", "drop"}
 	topicStems  = map[Role][]string{
 		Dependencies: {"dependenc", "deps", "upgrad", "downgrad", "bump", "pin", "requirements", "lockfile", "release", "publish", "install"},
