@@ -60,7 +60,7 @@ func (k *clerk) call(j *classify.Judgement, step int) *Call {
 	c := j.Call
 	record := &Call{
 		Number: int32(c.Number), Step: int32(step), Line: int32(c.Line), ResultLine: int32(c.Result.Line),
-		ArgsKey: j.ArgsKey, ResultKey: j.ResultKey,
+		Laps: int32(j.Laps), ArgsKey: j.ArgsKey, ResultKey: j.ResultKey,
 		Tool: k.name(c.Tool), Group: k.name(j.Group), Kind: j.Kind, Outcome: j.Outcome,
 		Args: k.arguments(c), Result: safe.Cut(cmp.Or(j.Error, strings.TrimSpace(c.Result.Text)), k.size),
 		Flagged: c.Result.Flagged, Denied: c.Result.State == classify.Denied, Progress: j.Progress,

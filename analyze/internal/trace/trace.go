@@ -49,6 +49,7 @@ type Step struct {
 type Call struct {
 	Number, Step       int32
 	Line, ResultLine   int32
+	Laps               int32 // of the loop that it continues
 	ArgsKey, ResultKey uint64
 
 	Tool, Group string

@@ -1,0 +1,219 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/trace"
+	"github.com/hindstop/hindstop/classify"
+)
+
+const listedFiles, listedActions, listedChecks = 12, 5, 3
+
+// done lists the actions that are not writes; the diff has those.
+func (s *scene) done() []Fact {
+	facts := []Fact{}
+	answered := map[classify.Kind]int{}
+	for _, c := range s.calls {
+		answered[c.Kind] += one(c.Outcome == classify.Answered && c.Progress)
+	}
+	var looks []string
+	for _, look := range []struct {
+		kind classify.Kind
+		noun string
+	}{{classify.Read, "read"}, {classify.Search, "look-up"}, {classify.Fetch, "request"}} {
+		if n := answered[look.kind]; n > 0 {
+			looks = append(looks, plural(n, look.noun))
+		}
+	}
+	if looks != nil {
+		facts = append(facts, Fact{Label: "looked", Text: names(looks) + " brought something new"})
+	}
+	for _, c := range s.latestOfEach(listedActions, func(c *trace.Call) bool {
+		acts := c.Kind == classify.Run || c.Kind == classify.Setup || c.Kind == classify.Other || c.Kind == classify.Delegate
+		return acts && succeeded(c) && c.Progress && c.Group != "cd" && !isCheck(c)
+	}) {
+		facts = append(facts, callFact(c, "ran", "", shown(c, briefQuote)))
+	}
+	for _, c := range s.latestOfEach(listedChecks, isCheck) {
+		facts = append(facts, callFact(c, "checked", named(c), resultOf(c, briefQuote)))
+	}
+	return facts
+}
+
+// latestOfEach returns, in order, the last n different calls that are wanted.
+func (s *scene) latestOfEach(n int, wanted func(*trace.Call) bool) []*trace.Call {
+	var found []*trace.Call
+	for _, c := range slices.Backward(s.calls) {
+		if len(found) < n && wanted(c) && !slices.ContainsFunc(found, func(d *trace.Call) bool { return d.ArgsKey == c.ArgsKey }) {
+			found = append(found, c)
+		}
+	}
+	slices.Reverse(found)
+	return found
+}
+
+func (s *scene) latest(wanted func(*trace.Call) bool) *trace.Call { return lastCall(s.calls, wanted) }
+
+func lastCall(calls []*trace.Call, wanted func(*trace.Call) bool) *trace.Call {
+	for _, c := range slices.Backward(calls) {
+		if wanted(c) {
+			return c
+		}
+	}
+	return nil
+}
+
+func succeeded(c *trace.Call) bool {
+	return c.Outcome == classify.Answered || c.Outcome == classify.Silent
+}
+
+func isCheck(c *trace.Call) bool {
+	return (c.Kind == classify.Test || c.Tests != nil) && (succeeded(c) || c.Outcome == classify.Failed)
+}
+
+// testsPassed wants the runner's own count or exit code, which a pipe hides.
+func testsPassed(c *trace.Call) bool {
+	if c.Tests != nil {
+		return succeeded(c) && c.Tests.Passed > 0
+	}
+	return c.Kind == classify.Test && succeeded(c) && strings.Contains(c.Group, "test") && !strings.ContainsAny(c.Args, "|;")
+}
+
+func wrote(c *trace.Call) bool {
+	return slices.ContainsFunc(c.Changes, func(change classify.Change) bool { return change.Effect != classify.Unchanged })
+}
+
+// shown gives a call as a reader would retype it: a command line, or a tool with its arguments.
+func shown(c *trace.Call, size int) string {
+	if c.Group != c.Tool {
+		return excerpt(c.Args, size)
+	}
+	return excerpt(c.Tool+" "+c.Args, size)
+}
+
+func named(c *trace.Call) string { return `"` + shown(c, quotedBytes) + `"` }
+
+func resultOf(c *trace.Call, size int) string {
+	text := excerpt(c.Result, size)
+	switch t := c.Tests; {
+	case t != nil && len(t.Failing) > 0:
+		return excerpt(fmt.Sprintf("%d passed, %d failed: %s", t.Passed, t.Failed, strings.Join(t.Failing, ", ")), size)
+	case t != nil && (t.Failed > 0 || succeeded(c)):
+		return fmt.Sprintf("%d passed, %d failed", t.Passed, t.Failed)
+	case c.Outcome == classify.Unanswered:
+		return strings.TrimSuffix("no answer; output so far: "+text, "; output so far: ")
+	case c.Outcome == classify.NotRun:
+		return "not run"
+	case c.Outcome == classify.Failed:
+		return cmp.Or(text, "failed, with no output")
+	case c.Outcome == classify.Empty:
+		return cmp.Or(text, "empty text")
+	default:
+		return cmp.Or(text, "no output")
+	}
+}
+
+// changedFiles returns the files that differ after the calls, in the order of their first change.
+func changedFiles(calls []*trace.Call) []FileChange {
+	var files []FileChange
+	places := map[string]int{}
+	for _, c := range calls {
+		for _, change := range c.Changes {
+			i, ok := places[change.Path]
+			if !ok {
+				i, places[change.Path] = len(files), len(files)
+				files = append(files, FileChange{})
+			}
+			files[i] = FileChange{change.Path, statusOf(change), change.Added, change.Removed, change.LowerBound, int(c.Number)}
+		}
+	}
+	return slices.DeleteFunc(files, func(f FileChange) bool { return f.Status == "" })
+}
+
+func statusOf(c classify.Change) string {
+	switch {
+	case !c.Differs:
+		return ""
+	case c.Deleted:
+		return "deleted"
+	case c.Created:
+		return "created"
+	default:
+		return "modified"
+	}
+}
+
+func (s *scene) diff() Diff {
+	d := Diff{Summary: "No file differs from the start of the task.", Count: len(s.files), Files: first(s.files, listedFiles)}
+	for _, f := range s.files {
+		d.Added, d.Removed, d.LowerBound = d.Added+f.Added, d.Removed+f.Removed, d.LowerBound || f.LowerBound
+	}
+	switch {
+	case d.LowerBound:
+		d.Summary = fmt.Sprintf("%s changed, at least +%d -%d lines: the log does not show them all.", plural(d.Count, "file"), d.Added, d.Removed)
+	case d.Count > 0:
+		d.Summary = fmt.Sprintf("%s changed, +%d -%d lines.", plural(d.Count, "file"), d.Added, d.Removed)
+	}
+	return d
+}
+
+func pathsOf(files []FileChange, wanted func(FileChange) bool) []string {
+	var paths []string
+	for _, f := range files {
+		if wanted(f) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// writtenBy names the files that the calls changed.
+func writtenBy(calls []*trace.Call) []string {
+	var paths []string
+	seen := map[string]bool{}
+	for _, c := range calls {
+		for _, change := range c.Changes {
+			if change.Effect != classify.Unchanged && !seen[change.Path] {
+				seen[change.Path], paths = true, append(paths, change.Path)
+			}
+		}
+	}
+	return paths
+}
+
+// after returns the calls of the scene that follow c.
+func (s *scene) after(c *trace.Call) []*trace.Call { return s.calls[slices.Index(s.calls, c)+1:] }
+
+func (s *scene) rollback() Rollback {
+	var back Rollback
+	changed := pathsOf(s.files, func(FileChange) bool { return true })
+	created := pathsOf(s.files, func(f FileChange) bool { return f.Status == "created" })
+	back.Advice = "The start of the task: no tests have passed in it."
+	green := s.latest(testsPassed)
+	if green != nil {
+		back.Step, back.Call, changed = new(int(green.Step)), new(int(green.Number)), writtenBy(s.after(green))
+		back.Advice = fmt.Sprintf("Step %d (call %d, line %d), where %s passed.", green.Step, green.Number, green.Line, named(green))
+	}
+	commit := s.latest(func(c *trace.Call) bool { return succeeded(c) && strings.Contains(c.Args, "git commit") })
+	switch {
+	case len(changed) == 0:
+		back.Advice += " Nothing has changed since, so there is nothing to undo."
+	case commit != nil:
+		back.Advice += fmt.Sprintf(" %s changed since. Call %d made a commit, so git reset --hard goes back only to that.", plural(len(changed), "file"), commit.Number)
+	case green != nil && len(changedFiles(s.calls[:len(s.calls)-len(s.after(green))])) > 0:
+		back.Advice += fmt.Sprintf(" %s changed since. Undo only those edits: git reset --hard would also drop the work before that step.", plural(len(changed), "file"))
+	default:
+		back.Advice += fmt.Sprintf(" %s changed since. git reset --hard undoes the tracked ones, along with anything uncommitted before the task.", plural(len(changed), "file"))
+	}
+	if len(created) > 0 {
+		back.Advice += fmt.Sprintf(" It leaves behind the %s that the task created.", plural(len(created), "file"))
+		if len(changed) == 0 {
+			back.Advice = strings.Replace(back.Advice, " It leaves", " git reset --hard would leave", 1)
+		}
+	}
+	back.Changed, back.Created = first(changed, listedFiles), first(created, listedFiles)
+	return back
+}

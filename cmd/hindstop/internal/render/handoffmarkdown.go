@@ -1,0 +1,127 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze"
+)
+
+// A document collects the blocks of a Markdown page. What it is given is already escaped.
+type document struct{ blocks []string }
+
+func (d *document) add(block string) {
+	if block != "" {
+		d.blocks = append(d.blocks, strings.TrimRight(block, "\n"))
+	}
+}
+
+func (d *document) section(title string) { d.add("## " + title) }
+
+func (d *document) list(items []string) {
+	if len(items) > 0 {
+		d.add("- " + strings.Join(items, "\n- "))
+	}
+}
+
+func (d *document) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, strings.Join(d.blocks, "\n\n")+"\n")
+	return err
+}
+
+// HandoffMarkdown writes a hand-off that can be pasted into a ticket.
+func HandoffMarkdown(w io.Writer, h *analyze.Handoff) error {
+	var d document
+	d.add("# Hand-off: " + mdCode(h.File))
+	d.add(strings.TrimSpace("**" + mdText(h.Headline) + "** Policy: " + mdText(h.Policy+". "+h.Later)))
+	if h.Prompt != "" {
+		d.add("> " + mdText(h.Prompt))
+	}
+	if len(h.Gates) > 0 {
+		d.section("Gates that fired")
+		d.facts(h.Gates, "")
+	}
+	d.section("Done")
+	d.diff(h.Diff)
+	d.facts(h.Done, "")
+	d.section("Stuck on")
+	d.facts(h.StuckOn, "")
+	d.section("Tried")
+	d.facts(h.Tried, nothingTried)
+	d.questions(h)
+	d.rollback(h.Rollback)
+	d.section("Escalation")
+	d.facts(h.Escalation, nothingToEscalate)
+	d.ledger(h)
+	return d.writeTo(w)
+}
+
+func (d *document) facts(facts []analyze.Fact, none string) {
+	if len(facts) == 0 {
+		d.add(none)
+	}
+	var items []string
+	for _, f := range facts {
+		items = append(items, "**"+f.Label+"**: "+joinFact(mdText(f.Text), mdCode(f.Quote), factPlace(f)))
+	}
+	d.list(items)
+}
+
+func (d *document) diff(diff analyze.Diff) {
+	d.add(mdText(diff.Summary))
+	var rows [][]string
+	for _, f := range diff.Files {
+		rows = append(rows, []string{mdCellCode(f.Path), f.Status, lineCounts(f), strconv.Itoa(f.Call)})
+	}
+	if rest := diff.Count - len(diff.Files); rest > 0 {
+		rows = append(rows, []string{"and " + plural(rest, "more file"), "", "", ""})
+	}
+	if rows != nil {
+		d.add(mdTable([]string{"File", "Status", "Lines", ">Call"}, rows))
+	}
+}
+
+func (d *document) questions(h *analyze.Handoff) {
+	d.section("To decide")
+	if len(h.Decide) == 0 {
+		d.add(nothingToDecide)
+	}
+	for i, q := range h.Decide {
+		block := fmt.Sprintf("%d. %s", i+1, mdText(q.Text))
+		for _, option := range q.Options {
+			block += "\n   - [ ] " + mdText(option)
+		}
+		d.add(block)
+	}
+	d.add("Reply with:")
+	d.facts(h.Reply, "")
+}
+
+func (d *document) rollback(r analyze.Rollback) {
+	d.section("Rollback point")
+	d.add(mdText(r.Advice))
+	var items []string
+	for _, list := range rollbackLists(r) {
+		spans := make([]string, len(list.paths))
+		for i, path := range list.paths {
+			spans[i] = mdCode(path)
+		}
+		items = append(items, list.name+": "+strings.Join(spans, ", "))
+	}
+	d.list(items)
+}
+
+func (d *document) ledger(h *analyze.Handoff) {
+	d.section(ledgerTitle(h))
+	if len(h.Ledger) == 0 {
+		d.add(noCriteria)
+		return
+	}
+	var rows [][]string
+	for _, f := range h.Ledger {
+		rows = append(rows, []string{mdText(f.Quote), f.Label, joinFact(mdText(f.Text), "", factPlace(f))})
+	}
+	d.add(mdTable([]string{"Criterion", "State", "Evidence"}, rows))
+}
