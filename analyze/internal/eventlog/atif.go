@@ -107,6 +107,8 @@ func (a *atifRun) entry(fields arguments, line int) {
 	switch source := fields.get("source").Str; {
 	case isATIFTurn(fields) || source == "agent" && len(a.open) == 0:
 		a.turn(fields, text, line)
+	case source != "agent" && source != "user" && source != "system":
+		a.problem(line, unknownSpeaker)
 	case a.agent != "" || source == "agent":
 	case source == "user":
 		a.notice(Notice{Kind: Prompt, Line: line, Time: at, Text: text})

@@ -60,6 +60,7 @@ func (c *chatReader) message(fields arguments, line int) {
 	content := fields.get("content")
 	result := classify.Result{State: classify.Returned, Line: line, Time: c.instant(fields.get("timestamp"))}
 	switch fields.get("role").Str {
+	case "system", "developer":
 	case "assistant":
 		c.reply(fields, line)
 	case "tool", "function":
@@ -74,6 +75,8 @@ func (c *chatReader) message(fields arguments, line int) {
 		if len(answers) == 0 {
 			c.notice(Notice{Kind: Prompt, Line: line, Time: result.Time, Text: contentText(content)})
 		}
+	default:
+		c.problem(line, unknownSpeaker)
 	}
 }
 

@@ -9,7 +9,10 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-const severalRuns = "another run starts in the same log; it is analysed as a further task"
+const (
+	severalRuns    = "another run starts in the same log; it is analysed as a further task"
+	unknownSpeaker = "a message's role or source is missing or unknown; skipped"
+)
 
 // A documentReader reads a format in which one record is a whole run.
 type documentReader struct {

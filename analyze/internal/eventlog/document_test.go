@@ -140,3 +140,14 @@ func TestSeveralRunsInOneLogAreAddedAndReported(t *testing.T) {
 		t.Errorf("%d steps, stated %v, problems %v", len(log.steps), log.Stated, log.Problems)
 	}
 }
+
+func TestUnknownSpeakersAreReported(t *testing.T) {
+	for name, speaker := range map[string]string{
+		"chat.json": `"assistant"`, "mini-swe-agent.traj.json": `"assistant"`, "atif.json": `"source": "agent"`, "openhands.json": `"source": "agent"`,
+	} {
+		log := mustReplay(t, strings.Replace(sample(t, name), speaker, strings.TrimSuffix(speaker, `"`)+`."`, 1))
+		if len(log.Problems) != 1 || log.Problems[0].Message != unknownSpeaker {
+			t.Errorf("%s: problems are %v", name, log.Problems)
+		}
+	}
+}

@@ -65,8 +65,10 @@ func (m *miniRun) message(fields arguments, line int, last bool) {
 	at := cmp.Or(m.instant(extra.get("timestamp")), m.instant(fields.get("timestamp")))
 	switch {
 	case role == "system":
-	case role == "assistant" || extra.get("actions").Exists():
+	case role == "assistant" || role == "" && extra.get("actions").Exists():
 		m.reply(text, extra, line, at)
+	case role != "user" && role != "tool" && role != "exit" && !fields.get("call_id").Exists():
+		m.problem(line, unknownSpeaker)
 	case extra.get("interrupt_type").Str == "FormatError":
 		d := m.openStep(contentText(extra.get("response").Get("choices.0.message.content")), extra, line, at)
 		d.Garbled = true

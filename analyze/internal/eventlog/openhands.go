@@ -17,11 +17,12 @@ var openHandsTools = toolKinds{
 }
 
 func isOpenHands(rec gjson.Result) bool {
-	switch rec.Get("source").Str {
-	case "agent", "user", "environment":
-		return rec.Get("id").Exists() && (rec.Get("action").Type == gjson.String || rec.Get("observation").Type == gjson.String)
-	}
-	return false
+	return isOpenHandsSource(rec.Get("source").Str) && rec.Get("id").Exists() &&
+		(rec.Get("action").Type == gjson.String || rec.Get("observation").Type == gjson.String)
+}
+
+func isOpenHandsSource(source string) bool {
+	return source == "agent" || source == "user" || source == "environment"
 }
 
 // openHandsReader reads the event list of OpenHands 0.x.
@@ -47,6 +48,8 @@ func (o *openHandsReader) read(rec *record) {
 	e.at = o.instant(e.get("timestamp"))
 	action, args := e.get("action").Str, e.get("args")
 	switch {
+	case !isOpenHandsSource(e.get("source").Str):
+		o.problem(e.line, unknownSpeaker)
 	case action == "":
 		o.observation(e)
 	case action == "system":

@@ -11,6 +11,8 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
+const piStrangeEntry = "an entry of an unknown type holds a message; skipped"
+
 var piTools = toolKinds{
 	"subagent": classify.Delegate,
 	// OpenClaw's
@@ -68,6 +70,10 @@ func (p *piReader) read(rec *record) {
 		p.notice(Notice{Kind: Nudge, Line: rec.line, Time: p.instant(rec.Get("timestamp")), Text: contentText(rec.Get("content"))})
 	case "tool_execution_update", "tool_execution_end":
 		p.stream.keep([]byte(rec.Raw))
+	default:
+		if rec.Get("timestamp").Exists() && rec.Get("message.role").Exists() {
+			p.problem(rec.line, piStrangeEntry)
+		}
 	}
 }
 

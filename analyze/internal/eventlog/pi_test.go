@@ -148,3 +148,10 @@ func TestPiTimesAndLines(t *testing.T) {
 		t.Errorf("lines %d and %d, run %q, model %q", s.Line, result.Line, log.RunID, log.Model)
 	}
 }
+
+func TestPiReportsAMessageInAnEntryOfUnknownType(t *testing.T) {
+	log := mustReplay(t, strings.Replace(sample(t, "pi.jsonl"), `"type":"message"`, `"type":"Message"`, 1))
+	if len(log.Problems) != 1 || log.Problems[0].Message != piStrangeEntry {
+		t.Errorf("problems are %v", log.Problems)
+	}
+}

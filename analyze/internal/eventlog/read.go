@@ -162,11 +162,8 @@ func (p *pass) notALog() error {
 		return fmt.Errorf("%w: its JSON is in none of the formats %s", ErrNotALog, strings.Join(FormatNames(), ", "))
 	case len(p.run.Problems) == 0:
 		return fmt.Errorf("%w: it is empty", ErrNoRecord)
-	}
-	for _, problem := range p.run.Problems {
-		if problem.Message != notJSON && len(problem.Lines) > 0 {
-			return fmt.Errorf("%w: it holds no whole JSON record; the JSON from line %d is damaged or cut short", ErrNoRecord, problem.Lines[0])
-		}
+	case p.splitter.fault != nil:
+		return fmt.Errorf("%w: it holds no whole JSON record: %w", ErrNoRecord, p.splitter.fault)
 	}
 	return fmt.Errorf("%w: it holds no JSON record in UTF-8, or in UTF-16 with a byte order mark", ErrNoRecord)
 }

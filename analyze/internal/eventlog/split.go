@@ -2,6 +2,9 @@ package eventlog
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -32,6 +35,7 @@ type splitter struct {
 
 	line    int
 	records int
+	fault   error // why the first value was not valid, while no record has been found
 
 	// A value that has not ended on the line where it began.
 	held     strings.Builder
@@ -149,6 +153,10 @@ func startsValue(text string) bool {
 func (s *splitter) dropHeld(message string) {
 	text := strings.TrimSpace(s.held.String())
 	s.held.Reset()
+	var syntax *json.SyntaxError
+	if s.records == 0 && s.fault == nil && errors.As(json.Unmarshal([]byte(text), new(struct{})), &syntax) {
+		s.fault = fmt.Errorf("line %d: %w", s.heldLine+strings.Count(text[:syntax.Offset], "\n"), syntax)
+	}
 	s.salvage(text, s.heldLine, message)
 }
 
