@@ -3,6 +3,7 @@ package eventlog
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -26,7 +27,7 @@ var (
 func openText(r io.Reader) (io.Reader, func(), error) {
 	buffered := bufio.NewReaderSize(r, bufferSize)
 	magic, err := buffered.Peek(len(zstdMagic))
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, nil, err
 	}
 	r, release := buffered, func() {}

@@ -89,7 +89,7 @@ func startsScalar(text []byte) bool {
 	if end := bytes.IndexAny(text, ",]}"); end >= 0 {
 		text = text[:end]
 	}
-	return bytes.IndexAny(text, "[{") < 0 && gjson.ValidBytes(text)
+	return !bytes.ContainsAny(text, "[{") && gjson.ValidBytes(text)
 }
 
 // heldIsTorn reports whether the held value cannot go on with this line.
