@@ -223,7 +223,7 @@ func (jd *Judge) weigh(who *agent, j *Judgement, v *visit) {
 		if who.asked.has(bannerKey(j.Error)) {
 			j.Error = clip(lastLine(c.Result.Text))
 		}
-		j.ErrorKey = jd.masker.lineKey(withoutEcho(j.Error, c, j.Commands))
+		j.ErrorKey = jd.masker.lineKey(withoutTempNames(withoutEcho(j.Error, c, j.Commands)))
 		v.result = j.ErrorKey
 		// A refusal quotes what was asked, so only its reason can be news.
 		quotes := j.Kind == Write || c.Result.State == Rejected || c.Result.State == Denied

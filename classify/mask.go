@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -14,30 +16,22 @@ type masker struct {
 }
 
 func (m *masker) hash(line string) uint64 {
-	first := indexDigit(line)
-	if first < 0 && !strings.Contains(line, "/tmp") {
-		return xxh3.HashString(line)
-	}
 	out, copied := m.buffer[:0], 0
-	for i := 0; i < len(line); {
-		if !isWordByte(line[i]) {
-			i++
-			continue
+	for i := nextDigit(line, 0); i < len(line); i = nextDigit(line, i) {
+		start, digits := i, 0
+		for start > copied && isWordByte(line[start-1]) {
+			start--
 		}
-		end, digits := i, 0
-		for ; end < len(line) && isWordByte(line[end]); end++ {
-			if isDigit(line[end]) {
+		for ; i < len(line) && isWordByte(line[i]); i++ {
+			if isDigit(line[i]) {
 				digits++
 			}
 		}
-		if digits > 0 || i > 0 && line[i-1] == '/' {
-			if n := volatileLength(line[:i], line[i:], end-i, digits); n > 0 {
-				out = append(append(out, line[copied:i]...), '#')
-				end = i + n
-				copied = end
-			}
+		if n := volatileLength(line[:start], line[start:], i-start, digits); n > 0 {
+			out = append(append(out, line[copied:start]...), '#')
+			copied = start + n
+			i = max(i, copied)
 		}
-		i = end
 	}
 	if copied == 0 {
 		return xxh3.HashString(line)
@@ -46,19 +40,30 @@ func (m *masker) hash(line string) uint64 {
 	return xxh3.Hash(m.buffer)
 }
 
+// withoutTempNames blanks the random names of temporary files and folders.
+func withoutTempNames(text string) string {
+	for _, folder := range [...]string{"/tmp/", "/T/"} {
+		if !strings.Contains(text, folder) {
+			continue
+		}
+		parts := strings.Split(text, folder)
+		for i, rest := range parts[1:] {
+			name := rest[:spanOf(rest, func(c byte) bool { return isWordByte(c) || c == '-' || c == '_' || c == '.' })]
+			if strings.HasPrefix(name, "tmp") || len(name) >= 10 && looksRandom(name) {
+				parts[i+1] = "#" + rest[len(name):]
+			}
+		}
+		text = strings.Join(parts, folder)
+	}
+	return text
+}
+
 // volatileLength returns how much of rest, whose first word has the given
 // length and digits, changes by itself.
 func volatileLength(before, rest string, length, digits int) int {
 	word := rest[:length]
 	switch {
-	case strings.HasSuffix(before, "/tmp/") || strings.HasSuffix(before, "/T/"):
-		name := rest[:spanOf(rest, func(c byte) bool { return isWordByte(c) || c == '-' || c == '_' || c == '.' })]
-		if strings.HasPrefix(name, "tmp") || len(name) >= 10 && looksRandom(name) {
-			return len(name)
-		}
-		return 0
-	case digits == 0:
-		return 0
+	case length == len(rest) && length < 7: // too short for an id, a date or a time
 	case length == 8 && matchesShape(rest[8:], "-xxxx-xxxx-xxxx-xxxxxxxxxxxx"):
 		return 36
 	case matchesShape(rest, "dddd-dd-dd") || matchesShape(rest, "dd:dd:dd") || matchesShape(rest, "d:dd:dd"):
@@ -119,11 +124,16 @@ func durationLength(rest string) int {
 	return 0
 }
 
-// volatileLabels end the names of values that change by themselves.
-var volatileLabels = [...]string{
-	"pid", "pgid", "process", "attempt", "retry", "elapsed", "duration", "_ms", "took", "timestamp", "seed",
-	"request_id", "requestid", "request id", "request-id", "trace_id", "traceid", "trace id", "reference", "ray id",
-	"sh: line", "eval: line",
+// volatileLabels end the names of values that change by themselves. They are listed under their last letter.
+var volatileLabels = [26][]string{
+	'd' - 'a': {"pid", "pgid", "elapsed", "seed", "request_id", "requestid", "request id", "request-id", "trace_id", "traceid", "trace id", "ray id"},
+	'e' - 'a': {"reference", "sh: line", "eval: line"},
+	'k' - 'a': {"took"},
+	'n' - 'a': {"duration"},
+	'p' - 'a': {"timestamp"},
+	's' - 'a': {"process", "_ms"},
+	't' - 'a': {"attempt"},
+	'y' - 'a': {"retry"},
 }
 
 func namesVolatile(before string) bool {
@@ -131,13 +141,12 @@ func namesVolatile(before string) bool {
 	for end > 0 && !isWordByte(before[end-1]) && len(before)-end < 4 {
 		end--
 	}
-	if end < 3 {
+	if end < 3 || !isLetter(before[end-1]) {
 		return false
 	}
-	last := before[end-1] | 0x20
-	for _, label := range volatileLabels {
+	for _, label := range volatileLabels[before[end-1]|0x20-'a'] {
 		start := end - len(label)
-		if last == label[len(label)-1] && start >= 0 && strings.EqualFold(before[start:end], label) &&
+		if start >= 0 && before[start]|0x20 == label[0]|0x20 && strings.EqualFold(before[start:end], label) &&
 			(len(label) > 4 || label[0] == '_' || start == 0 || !isWordByte(before[start-1])) {
 			return true
 		}
@@ -151,7 +160,8 @@ func matchesShape(text, shape string) bool {
 		return false
 	}
 	for i := range len(shape) {
-		if c, want := text[i], shape[i]; !(want == 'd' && isDigit(c) || want == 'x' && isHex(c) || want == c && !isWordByte(c)) {
+		c, want := text[i], shape[i]
+		if fits := want == 'd' && isDigit(c) || want == 'x' && isHex(c) || want == c && !isWordByte(c); !fits {
 			return false
 		}
 	}
@@ -161,8 +171,11 @@ func matchesShape(text, shape string) bool {
 // withoutLineNumber drops the number that viewers put before a line of a file,
 // so that a line stays the same when an edit above it moves it.
 func withoutLineNumber(line string) string {
+	if line == "" || !isDigit(line[0]) {
+		return line
+	}
 	n := spanOf(line, isDigit)
-	if n == 0 || n == len(line) || matchesShape(line[n:], ":dd:") {
+	if n == len(line) || matchesShape(line[n:], ":dd:") {
 		return line
 	}
 	for _, separator := range [...]string{":", "\t", "→", "|"} {
@@ -181,15 +194,22 @@ func spanOf(text string, in func(byte) bool) int {
 	return n
 }
 
-func indexDigit(text string) int {
-	for i := range len(text) {
-		if isDigit(text[i]) {
-			return i
+// nextDigit returns the place of the first digit from i on, or len(text). It looks at eight bytes at a time.
+func nextDigit(text string, i int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i:i+8])) ^ ones*'0'
+		if small := (word - ones*10) &^ word & highs; small != 0 {
+			return i + bits.TrailingZeros64(small)/8
 		}
 	}
-	return -1
+	for i < len(text) && !isDigit(text[i]) {
+		i++
+	}
+	return i
 }
 
 func isDigit(c byte) bool    { return c-'0' <= 9 }
+func isLetter(c byte) bool   { return c|0x20-'a' <= 25 }
 func isHex(c byte) bool      { return isDigit(c) || c|0x20-'a' <= 5 }
-func isWordByte(c byte) bool { return isDigit(c) || c|0x20-'a' <= 25 }
+func isWordByte(c byte) bool { return isDigit(c) || isLetter(c) }

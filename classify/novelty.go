@@ -8,48 +8,10 @@ import (
 )
 
 const (
-	// maxSeen bounds one generation of a hashSet. Forgetting makes an old line
-	// look new, which can hide a loop but never invents one.
-	maxSeen = 1 << 18
 	// maxEchoText is the length up to which a result is searched for the call's own arguments.
 	maxEchoText  = 1024
 	maxEchoWords = 16
 )
-
-// A hashSet remembers at least its latest maxSeen members.
-type hashSet struct {
-	recent, older map[uint64]struct{}
-}
-
-func (s *hashSet) has(hash uint64) bool {
-	if _, ok := s.recent[hash]; ok {
-		return true
-	}
-	_, ok := s.older[hash]
-	return ok
-}
-
-// add reports whether hash was new.
-func (s *hashSet) add(hash uint64) bool {
-	if s.recent == nil || len(s.recent) == maxSeen {
-		s.recent, s.older = map[uint64]struct{}{}, s.recent
-	}
-	size := len(s.recent)
-	s.recent[hash] = struct{}{}
-	if len(s.recent) == size {
-		return false
-	}
-	_, old := s.older[hash]
-	return !old
-}
-
-// reset forgets everything, and keeps the table unless it has grown costly to clear.
-func (s *hashSet) reset() {
-	if s.older = nil; len(s.recent) > maxSeen/16 {
-		s.recent = nil
-	}
-	clear(s.recent)
-}
 
 // A novelty says how much of a result is new.
 type novelty struct {
@@ -61,7 +23,7 @@ type novelty struct {
 // With placed, a line's number is part of it: a search is asked where things are.
 func (m *masker) take(text string, seen *hashSet, placed bool) novelty {
 	var n novelty
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(withoutTempNames(text)) {
 		if line = strings.TrimSpace(line); !placed {
 			line = withoutLineNumber(line)
 		}

@@ -3,6 +3,7 @@ package classify
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -29,6 +30,8 @@ type shellScope struct {
 	wrappers     []string
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // line walks a command line, and reports whether it is valid shell.
 func (w *shellWalker) line(source string) bool {
 	if len(source) > maxScriptBytes || w.depth > maxShellDepth {
@@ -37,7 +40,9 @@ func (w *shellWalker) line(source string) bool {
 	if w.plainLine(source) {
 		return true
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	parser := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(source), "")
+	parsers.Put(parser)
 	if err != nil {
 		return false
 	}

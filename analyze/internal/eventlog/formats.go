@@ -28,6 +28,12 @@ type skipper interface {
 	ignorable(line []byte) bool
 }
 
+// A shortener is a skipper that reads the bulk of some lines itself. It returns
+// the valid record that is left, which it is given next, or "" to decline.
+type shortener interface {
+	shorten(line []byte) string
+}
+
 // formats are tried in order, so the loosest comes last.
 var formats = []format{
 	{"pi", isPi, openPi},

@@ -34,6 +34,7 @@ func isPi(rec gjson.Result) bool {
 // piReader reads pi's run streams, RPC streams and sessions, and OpenClaw's sessions.
 type piReader struct {
 	*run
+	piLifter
 	stream piStream
 }
 
@@ -43,16 +44,19 @@ func openPi(r *run) reader { return &piReader{run: r} }
 type piOrigin struct {
 	line    int
 	written time.Time // the session entry's time; streams have none
+	lifted  string    // the message's text, if it was taken out of the line
 	agent   string
 	holder  int // the call whose result holds a sub-agent's transcript
 }
 
 func (p *piReader) read(rec *record) {
+	lifted := p.text
+	p.text = ""
 	switch rec.Get("type").Str {
 	case "message_end":
-		p.message(rec.Get("message"), piOrigin{line: rec.line})
+		p.message(rec.Get("message"), piOrigin{line: rec.line, lifted: lifted})
 	case "message":
-		p.message(rec.Get("message"), piOrigin{line: rec.line, written: p.instant(rec.Get("timestamp"))})
+		p.message(rec.Get("message"), piOrigin{line: rec.line, lifted: lifted, written: p.instant(rec.Get("timestamp"))})
 	case "session":
 		p.RunID = cmp.Or(p.RunID, strings.Clone(rec.Get("id").Str))
 		p.notice(Notice{Kind: Workdir, Line: rec.line, Text: rec.Get("cwd").Str})
@@ -184,7 +188,11 @@ func (p *piReader) response(m *piMessage, from piOrigin) {
 func (p *piReader) toolResult(m *piMessage, from piOrigin) {
 	id := from.agent + m.callID
 	c := p.pending(id)
-	result := piResult(c, contentText(m.content), m.isError, m.details)
+	text := from.lifted
+	if text == "" {
+		text = contentText(m.content)
+	}
+	result := piResult(c, text, m.isError, m.details)
 	result.Line, result.Time, result.Duration = from.line, cmp.Or(m.at, from.written), cmp.Or(m.took, result.Duration)
 	if !m.isError && p.stream.returnedError(m.callID) {
 		result.State = classify.Rejected

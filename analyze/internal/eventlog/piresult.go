@@ -16,13 +16,13 @@ func piResult(c *classify.Call, text string, isError bool, details gjson.Result)
 	if c == nil {
 		return result
 	}
-	if c.Kind != classify.Read && c.Kind != classify.Write || len(details.Raw) < 1024 {
+	if c.Kind != classify.Read && c.Kind != classify.Write || strings.Contains(details.Raw, `"status"`) {
 		openClawDetails(&result, details)
 	}
 	switch c.Kind {
 	case classify.Read:
-		if i := strings.LastIndex(text, "\n["); i >= 0 && strings.HasSuffix(strings.TrimRight(text, ".]"), " to continue") {
-			result.Text = text[:i] // the note on paging differs for every window
+		if strings.HasSuffix(strings.TrimRight(text, ".]"), " to continue") {
+			result.Text = text[:max(strings.LastIndexByte(text, '\n'), 0)] // the note on paging differs for every window
 		}
 	case classify.Run, classify.Poll:
 		piShell(&result)

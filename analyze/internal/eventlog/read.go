@@ -147,9 +147,7 @@ func (p *pass) read(rec *record) {
 func (p *pass) start(f format) {
 	p.run.Format = f.name
 	p.reader = f.open(p.run)
-	if s, ok := p.reader.(skipper); ok {
-		p.splitter.ignorable = s.ignorable
-	}
+	p.splitter.skipper, _ = p.reader.(skipper)
 	for _, rec := range p.leading {
 		p.read(rec)
 	}

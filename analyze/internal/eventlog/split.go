@@ -30,8 +30,7 @@ var linePrefix = regexp.MustCompile(
 type splitter struct {
 	emit    func(*record)
 	problem func(line int, message string)
-	// ignorable, if set, says that a line is not needed, before it is copied or parsed.
-	ignorable func(line []byte) bool
+	skipper skipper // nil unless the reader is one
 
 	line    int
 	records int
@@ -61,8 +60,14 @@ func (s *splitter) add(line []byte) error {
 		s.dropHeld(damagedJSON)
 	}
 	line = bytes.TrimSpace(line)
-	if len(line) == 0 || s.ignorable != nil && s.ignorable(line) {
+	if len(line) == 0 || s.skipper != nil && s.skipper.ignorable(line) {
 		return nil
+	}
+	if shortener, ok := s.skipper.(shortener); ok {
+		if short := shortener.shorten(line); short != "" {
+			s.found(short, s.line)
+			return nil
+		}
 	}
 	text := string(line)
 	if valid(text) {

@@ -126,7 +126,8 @@ func (p *pass) endTask() {
 		laps = int(rule.Limit) // a firing always has its loop to show
 	}
 	p.task.Loops = p.judge.Loops(laps)
-	p.task.Prompt = safe.Cut(p.task.Prompt, keptPrompt)
+	// Keep none of what the gates made of the prompt.
+	p.task.Task = gate.Task{Number: p.task.Number, Prompt: safe.Cut(p.task.Prompt, keptPrompt), Dir: p.task.Dir}
 	p.till.pending = Amount{} // spent between tasks: in the totals, and nobody's saving
 	p.task = nil
 }
