@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hindstop/hindstop/analyze/internal/history"
 	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
 	"github.com/hindstop/hindstop/classify"
@@ -25,6 +26,7 @@ func (r *Run) Report() *Report {
 	rep.Spend = r.spendCurve(rep.Totals)
 	rep.Stops, rep.Saved = r.stops()
 	rep.Defences = r.defences(rep)
+	rep.Score, rep.Fingerprint = rep.score(), history.Fingerprint(r.trace, r.name)
 	rep.Verdict = rep.verdict()
 	rep.Headline = rep.headline()
 	rep.Why, rep.Fix = rep.reason()

@@ -20,6 +20,7 @@ type Report struct {
 	Why      string   `json:"why"`               // the main reason for it; empty for a healthy run
 	Fix      []string `json:"fix"`               // what to change first
 	Outcome  Outcome  `json:"outcome,omitempty"` // see [Report.SetOutcome]
+	Score    *float64 `json:"score"`             // the percentage of the spend that was not avoidable; nil without a step
 
 	Totals   Totals     `json:"totals"`
 	Spend    SpendCurve `json:"spend_curve"`
@@ -31,6 +32,9 @@ type Report struct {
 	Saved    Amount     `json:"saved"` // by all the stops
 	Defences []Defence  `json:"defences"`
 	Warnings []Warning  `json:"warnings"`
+
+	// Fingerprint lets [Summarize] tell copies of this run. Its form is private.
+	Fingerprint string `json:"fingerprint" safe:"-"`
 }
 
 // A Verdict sums up a run.

@@ -97,18 +97,23 @@ func (rep *Report) concerns() []string {
 	return concerns
 }
 
-// reason picks what best explains the verdict: the loop at the stop, else the
-// gate that stops the run, else the costliest loop, else the first warning.
-func (rep *Report) reason() (why string, fix []string) {
-	ofLoop := func(l Loop) (string, []string) {
-		return string(l.Cause) + ". " + l.Summary, slices.Clone(l.Fix)
-	}
-	for _, l := range rep.Loops {
+// mainLoop returns the costliest loop that a stop cuts short or, in a run without a stop, the costliest of all.
+func (rep *Report) mainLoop() *Loop {
+	for i, l := range rep.Loops {
 		if len(rep.Stops) == 0 || slices.ContainsFunc(rep.Stops, func(s Stop) bool {
 			return s.Task == l.Task && s.Exit == "failure" && s.Step <= l.LastStep
 		}) {
-			return ofLoop(l)
+			return &rep.Loops[i]
 		}
+	}
+	return nil
+}
+
+// reason picks what best explains the verdict: the loop at the stop, else the
+// gate that stops the run, else the costliest loop, else the first warning.
+func (rep *Report) reason() (why string, fix []string) {
+	if l := rep.mainLoop(); l != nil {
+		return string(l.Cause) + ". " + l.Summary, slices.Clone(l.Fix)
 	}
 	i := slices.IndexFunc(rep.Gates, func(g Gate) bool {
 		return len(rep.Stops) == 0 && g.Warns() || len(rep.Stops) > 0 && g.Name == rep.Stops[0].Gates[0]

@@ -56,6 +56,7 @@ func commands() []command {
 	return []command{
 		explainCommand(),
 		callsCommand(),
+		scoreCommand(),
 		policyCommand(),
 		handoffCommand(),
 		demoCommand(),

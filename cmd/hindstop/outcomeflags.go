@@ -70,6 +70,6 @@ func noteSome(c console, notes []string) {
 		c.note(note)
 	}
 	if rest := len(notes) - shownOutcomeNotes; rest > 0 {
-		c.note(fmt.Sprintf("and %d more such rows", rest))
+		c.note(fmt.Sprintf("and %d more like these", rest))
 	}
 }

@@ -51,6 +51,7 @@ const (
 type Summary struct {
 	Format string
 	RunID  string // equal in every file that records this run
+	Forked bool   // it says that it starts with a copy of another run's history
 	Model  string
 
 	// Stated holds the run's totals, one for each model, where the log gives

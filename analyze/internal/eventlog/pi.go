@@ -59,6 +59,7 @@ func (p *piReader) read(rec *record) {
 		p.message(rec.Get("message"), piOrigin{line: rec.line, lifted: lifted, written: p.instant(rec.Get("timestamp"))})
 	case "session":
 		p.RunID = cmp.Or(p.RunID, strings.Clone(rec.Get("id").Str))
+		p.Forked = p.Forked || rec.Get("parentSession").Str != "" || rec.Get("branchedFrom").Str != ""
 		p.notice(Notice{Kind: Workdir, Line: rec.line, Text: rec.Get("cwd").Str})
 	case "compaction", "branch_summary":
 		p.notice(Notice{Kind: Compaction, Line: rec.line, Usage: p.piUsage(rec.Get("usage"))})

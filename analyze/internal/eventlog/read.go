@@ -34,7 +34,7 @@ func Read(input io.Reader, formatName string, sink Sink) (*Summary, error) {
 		}
 		p.start(f)
 	}
-	text, release, err := openText(input)
+	text, release, err := OpenText(input)
 	if err != nil {
 		return nil, err
 	}

@@ -23,8 +23,8 @@ var (
 	zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
 )
 
-// openText returns the text of a log that may be compressed, and a function that frees the decoder.
-func openText(r io.Reader) (io.Reader, func(), error) {
+// OpenText returns the text of a log that may be compressed, and a function that frees the decoder.
+func OpenText(r io.Reader) (io.Reader, func(), error) {
 	buffered := bufio.NewReaderSize(r, bufferSize)
 	magic, err := buffered.Peek(len(zstdMagic))
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -47,7 +47,8 @@ func (k *clerk) record(r *Run, a *classify.Assessment) *Step {
 		Progress: a.Progress, Interrupted: s.Interrupted,
 	}
 	if s.ID != "" {
-		step.Print = xxh3.HashString(s.ID)
+		const uniqueLength = 24
+		step.Print, r.UniqueIDs = xxh3.HashString(s.ID), r.UniqueIDs || len(s.ID) >= uniqueLength
 	}
 	for i := range a.Calls {
 		r.Calls = append(r.Calls, k.call(&a.Calls[i], s.Number))

@@ -17,6 +17,8 @@ type Run struct {
 	Calls []*Call // in order; nested calls share a Number, so use the index
 	Spend Spend
 	Timed bool
+
+	UniqueIDs bool // its responses have ids so long that no other run has them by chance
 }
 
 // A Task runs from one prompt to the next.

@@ -1,0 +1,145 @@
+package analyze
+
+import (
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+)
+
+// A Batch is the reports on many logs.
+type Batch struct {
+	Runs       []*Report    `json:"runs"`
+	Unreadable []Unreadable `json:"unreadable"`
+	PassedOver int          `json:"passed_over"` // files that are not logs
+}
+
+// An Unreadable is a log that gave no report.
+type Unreadable struct {
+	File  string `json:"file"`
+	Error string `json:"error"`
+}
+
+// A Summary sums up many runs. A run that was saved twice, and history that a fork copied, count once.
+type Summary struct {
+	Runs     int      `json:"runs"`
+	Copies   int      `json:"copies"` // further logs of those runs
+	Healthy  int      `json:"healthy"`
+	Warned   int      `json:"warned"`
+	Stopped  int      `json:"stopped"`
+	Policies []string `json:"policies"` // several, if saved reports differ in it
+
+	LostWork   int `json:"lost_work"`   // stopped runs in which the stop loses a later write, passing check or success
+	Graded     int `json:"graded"`      // runs with an outcome
+	Successes  int `json:"successes"`   // among those
+	FalseStops int `json:"false_stops"` // successes that the policy would have cut short
+
+	Spend []Spend `json:"spend"` // dollars first, then tokens, then steps
+
+	// Groups come costliest first.
+	Causes    []Group `json:"causes"` // of loops
+	Tools     []Group `json:"tools"`  // that loop
+	Findings  []Group `json:"findings"`
+	SamePlace []Group `json:"same_place"` // runs that stopped where another did
+
+	Gates   []GateRate `json:"gates"`
+	Ranking []Standing `json:"ranking"` // every log, the worst first and copies last
+}
+
+// A Spend adds up the runs that are measured in one unit. A run is measured
+// in dollars if it has a cost, else in tokens, else in a count of steps.
+type Spend struct {
+	Unit      Unit    `json:"unit"`
+	Runs      int     `json:"runs"`
+	Spent     float64 `json:"spent"`
+	Avoidable float64 `json:"avoidable"` // spent after the stops
+	Percent   float64 `json:"avoidable_percent"`
+
+	Estimated   int `json:"estimated_runs"`   // whose cost comes from the price table
+	Apportioned int `json:"apportioned_runs"` // whose saving is a share of the run's total
+}
+
+// A Sum adds up spend across runs, each in its own unit. The parts do not overlap, and one without runs is nil.
+type Sum struct {
+	CostUSD *float64 `json:"cost_usd"`
+	Tokens  *float64 `json:"unpriced_tokens"` // of runs without a cost
+	Steps   *float64 `json:"unmetered_steps"` // of runs with neither cost nor tokens
+}
+
+// String shows each part: "$212.40 + 3.1M tokens". A sum of nothing is "-".
+func (s Sum) String() string {
+	var parts []string
+	for i, part := range s.parts() {
+		if *part != nil {
+			parts = append(parts, spendUnits[i].FormatSpend(**part))
+		}
+	}
+	if parts == nil {
+		return "-"
+	}
+	return strings.Join(parts, " + ")
+}
+
+// FormatSpend shows spend with its unit: "$1.20", "391k tokens" or "21 steps".
+func (u Unit) FormatSpend(value float64) string {
+	switch u {
+	case Dollars:
+		return Amount{CostUSD: &value}.String()
+	case Tokens:
+		return Amount{Tokens: new(int64(value))}.String()
+	default:
+		return Amount{Steps: int(value)}.String()
+	}
+}
+
+// A Group is the runs that share a cause, a looping tool, a finding or a place.
+type Group struct {
+	Name    string `json:"name"`
+	Runs    int    `json:"runs"`
+	Stopped int    `json:"stopped"` // among those
+	// Cost is that of the loops for a cause or a tool, the avoidable spend for a place, and nothing for a finding.
+	Cost  Sum      `json:"cost"`
+	Files []string `json:"files"` // the first few, costliest first
+	Fix   string   `json:"fix"`   // the advice for the first of them, if there is any
+}
+
+// A GateRate says how often a gate fired.
+type GateRate struct {
+	Name    string   `json:"name"`
+	Action  Action   `json:"action"` // empty if the runs differ in it
+	Runs    int      `json:"runs"`   // that had a limit and the data for it
+	Fired   int      `json:"fired"`
+	Percent *float64 `json:"fired_percent"`
+	Stopped int      `json:"stopped"` // runs whose stop it caused
+
+	FiredOnSuccess int `json:"fired_on_success"`
+}
+
+// A Standing is one log's part in a summary.
+type Standing struct {
+	Report *Report `json:"-"`
+
+	File      string   `json:"file"`
+	Verdict   Verdict  `json:"verdict"`
+	Score     *float64 `json:"score"`
+	Unit      Unit     `json:"unit"`
+	Spent     float64  `json:"spent"` // without what another log has paid for
+	Avoidable float64  `json:"avoidable"`
+
+	Reason *string `json:"reason"` // a loop's cause, a gate or a finding; nil for a healthy run
+	Tool   *string `json:"tool"`
+	Line   *int    `json:"line"` // of the stop, else of the reason
+
+	FalseStop   bool     `json:"false_stop"`
+	TimesMedian *float64 `json:"times_median"` // set where its spend is far above that of its model's other runs
+	CopyOf      *string  `json:"copy_of"`      // the log that holds all of this one
+	SharesWith  *string  `json:"shares_with"`  // a log that holds some of its tasks
+}
+
+// GateNames lists the gates, in the order in which reports show them.
+func GateNames() []string {
+	names := make([]string, len(gate.All))
+	for i, g := range gate.All {
+		names[i] = g.Name
+	}
+	return names
+}
