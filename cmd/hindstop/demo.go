@@ -38,11 +38,11 @@ a search tool. It is analysed like any other log, and takes the flags of explain
 						return err
 					})
 				}
-				_, report, err := f.read.read(c, "demo (constructed)", bytes.NewReader(log), false)
+				run, report, err := f.read.read(c, "demo (constructed)", bytes.NewReader(log), f.output.format == "html")
 				if err != nil {
 					return err
 				}
-				return f.write(c, report)
+				return f.write(c, run, report)
 			}
 		},
 	}

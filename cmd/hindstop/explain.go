@@ -19,6 +19,7 @@ is standard input. The exit status is 0 whatever is found.`,
 			"hindstop run.jsonl",
 			"hindstop explain run.jsonl --policy strict --all",
 			"hindstop explain run.jsonl --gate loop=4 --gate 'cost=$5'",
+			"hindstop explain run.jsonl -o report.html",
 			"cat run.jsonl | hindstop explain - --format json",
 		},
 		define: func(flags *pflag.FlagSet) action {
@@ -27,11 +28,11 @@ is standard input. The exit status is 0 whatever is found.`,
 				if err := f.output.check(operands); err != nil {
 					return err
 				}
-				_, report, err := f.read.readOne(c, operands, false)
+				run, report, err := f.read.readOne(c, operands, f.output.format == "html")
 				if err != nil {
 					return err
 				}
-				return f.write(c, report)
+				return f.write(c, run, report)
 			}
 		},
 	}
@@ -45,16 +46,19 @@ type explainFlags struct {
 }
 
 func defineExplainFlags(flags *pflag.FlagSet) *explainFlags {
-	f := &explainFlags{output: defineOutputFlags(flags, "text", "json"), read: defineReadFlags(flags), outcomes: defineOutcomeFlags(flags)}
+	f := &explainFlags{output: defineOutputFlags(flags, "text", "json", "html"), read: defineReadFlags(flags), outcomes: defineOutcomeFlags(flags)}
 	flags.BoolVar(&f.all, "all", false, "fold nothing: show every gate, loop and tool")
 	return f
 }
 
-func (f *explainFlags) write(c console, report *analyze.Report) error {
+func (f *explainFlags) write(c console, run *analyze.Run, report *analyze.Report) error {
 	if err := f.outcomes.grade(c, report); err != nil {
 		return err
 	}
 	return f.output.write(c, func(w io.Writer, theme render.Theme) error {
+		if f.output.format == "html" {
+			return render.ExplainHTML(w, run, report)
+		}
 		if f.output.format == "json" {
 			return render.JSON(w, report)
 		}
