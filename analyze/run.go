@@ -8,6 +8,7 @@ import (
 	"github.com/hindstop/hindstop/analyze/internal/policy"
 	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
+	"github.com/hindstop/hindstop/classify"
 )
 
 // ErrNotALog is wrapped by the error for input that is in no known format.
@@ -34,9 +35,11 @@ type Run struct {
 
 // Read reads a log, which may be compressed with gzip or zstd. A damaged line
 // is skipped and listed in the report's warnings; it is not an error.
-func Read(log io.Reader, o Options) (*Run, error) {
+func Read(log io.Reader, o Options) (*Run, error) { return readWatched(log, o, nil) }
+
+func readWatched(log io.Reader, o Options, watch func(int, *classify.Step)) (*Run, error) {
 	p := o.Policy.settings()
-	t, err := trace.Read(log, trace.Options{Format: o.Format, Policy: p, Detailed: o.Detailed})
+	t, err := trace.Read(log, trace.Options{Format: o.Format, Policy: p, Detailed: o.Detailed, Watch: watch})
 	if err != nil {
 		if o.Name != "" {
 			err = fmt.Errorf("%s: %w", o.Name, err)

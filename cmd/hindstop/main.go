@@ -57,6 +57,7 @@ func commands() []command {
 		explainCommand(),
 		callsCommand(),
 		scoreCommand(),
+		tuneCommand(),
 		policyCommand(),
 		handoffCommand(),
 		demoCommand(),

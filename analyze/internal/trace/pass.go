@@ -28,13 +28,15 @@ type Options struct {
 	Format   string // empty to go by the content
 	Policy   *policy.Policy
 	Detailed bool // keep long excerpts
+
+	Watch func(task int, s *classify.Step) // if not nil, sees each step whole
 }
 
 // Read makes the pass.
 func Read(input io.Reader, o Options) (*Run, error) {
 	p := &pass{
 		run: &Run{}, policy: o.Policy, bank: gate.NewBank(&o.Policy.Config),
-		till: till{prices: price.NewTable(o.Policy.Prices)}, clerk: newClerk(o.Detailed),
+		till: till{prices: price.NewTable(o.Policy.Prices)}, clerk: newClerk(o.Detailed), watch: o.Watch,
 	}
 	summary, err := eventlog.Read(input, o.Format, p)
 	if err != nil {
@@ -58,6 +60,7 @@ type pass struct {
 	till   till
 	clock  clock
 	clerk  clerk
+	watch  func(int, *classify.Step)
 
 	dir        string
 	task       *Task // nil between a prompt and its first step
@@ -140,6 +143,9 @@ func (p *pass) Step(s *classify.Step) {
 		if kind, ok := p.policy.Tools[c.Tool]; ok {
 			c.Kind = kind
 		}
+	}
+	if p.watch != nil {
+		p.watch(p.task.Number, s)
 	}
 	assessment := p.judge.Step(s)
 	record := p.clerk.record(p.run, assessment)

@@ -1,0 +1,130 @@
+package tuner
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+)
+
+const (
+	// usualShare picks a gate's usual value. It lies far below the tail on which limits are calibrated,
+	// so the few extreme successes have no say in the family that they then calibrate.
+	usualShare = 0.75
+	// A gate that saves less than the best one is looser by this power of the ratio, up to maxHandicap.
+	// The power is small because a few dozen failures rank the gates only roughly.
+	handicapPower, maxHandicap = 0.2, 2
+)
+
+// trialMultiples are the multiples of its usual value at which a gate's saving is tried.
+var trialMultiples = [...]float64{1.5, 2, 2.5}
+
+// A family is a set of policies with one parameter: each gate's limit lies just above one multiple of its scale.
+// A larger multiple never stops more runs, so one rank among the successes calibrates all the gates together.
+type family struct {
+	scales []Limit
+	ranked []ranked // the successes, from the one that needs the largest multiple
+}
+
+type ranked struct {
+	success
+	multiple float64
+}
+
+// tunable reports whether a gate may get a new limit.
+func (s *Set) tunable(g int) bool {
+	switch spec := gate.All[g]; spec.Name {
+	case "hang", "new-failures", "fix-breaks":
+		return false // one step can raise these a hundredfold, and that outlier would loosen every other limit
+	case "calls":
+		return false // steps says the same
+	case "tokens":
+		return s.Unit == Tokens && s.start[g].Action != gate.Off
+	case "cost":
+		return s.Unit == Dollars && s.start[g].Action != gate.Off
+	default:
+		return spec.Exit == gate.Failure && !spec.Safety && s.start[g].Action != gate.Off
+	}
+}
+
+// family takes each gate's scale from the usual successes, and favours the gates that save most on the failures.
+func (t *training) family() family {
+	var scales []Limit
+	var savings []float64
+	for g, spec := range gate.All {
+		if !t.set.tunable(g) {
+			continue
+		}
+		usual, saving := t.quantile(g, usualShare), 0.0
+		if spec.Unit == gate.Count {
+			usual++ // most successes never fail twice, yet 0 is no scale
+		}
+		for _, multiple := range trialMultiples {
+			if usual > 0 {
+				saving += t.saved(Limits{above(g, multiple*usual)})
+			}
+		}
+		if saving > 0 {
+			scales, savings = append(scales, Limit{g, usual}), append(savings, saving)
+		}
+	}
+	for i, saving := range savings {
+		scales[i].Value *= min(maxHandicap, math.Pow(slices.Max(savings)/saving, handicapPower))
+	}
+	return t.rank(scales)
+}
+
+func (t *training) stepCaps() family { return t.rank([]Limit{{gate.Index("steps"), 1}}) }
+
+func (t *training) rank(scales []Limit) family {
+	f := family{scales, make([]ranked, len(t.good))}
+	for i, s := range t.good {
+		f.ranked[i] = ranked{s, 1}
+		for _, scale := range scales {
+			f.ranked[i].multiple = max(f.ranked[i].multiple, s.Peaks[scale.Gate]/scale.Value)
+		}
+	}
+	slices.SortFunc(f.ranked, func(a, b ranked) int { return cmp.Compare(b.multiple, a.multiple) })
+	return f
+}
+
+// tighten adds to kept the tightest member of the family that stops no more than spare further successes.
+func (f family) tighten(kept Limits, spare float64) Limits {
+	for _, s := range f.ranked {
+		if s.reaches(kept) {
+			continue
+		}
+		if spare -= s.weight; spare < -tolerance {
+			limits := slices.Clone(kept)
+			for _, scale := range f.scales {
+				limits = limits.with(above(scale.Gate, s.multiple*scale.Value))
+			}
+			return limits
+		}
+	}
+	return kept
+}
+
+// with adds a limit, unless its gate has a tighter one. The limits stay in the order of gate.All.
+func (ls Limits) with(l Limit) Limits {
+	i, found := slices.BinarySearchFunc(ls, l, func(a, b Limit) int { return a.Gate - b.Gate })
+	if found {
+		ls[i].Value = min(ls[i].Value, l.Value)
+		return ls
+	}
+	return slices.Insert(ls, i, l)
+}
+
+// above returns the first round limit that a value does not reach: a whole number, or three digits of spend.
+func above(g int, value float64) Limit {
+	exponent := 0
+	if unit := gate.All[g].Unit; value > 0 && (unit == gate.Dollars || unit == gate.Tokens && value >= 1000) {
+		exponent = int(math.Floor(math.Log10(value))) - 2
+	}
+	digits := math.Floor(value/math.Pow10(exponent)+tolerance) + 1
+	if exponent < 0 {
+		return Limit{g, digits / math.Pow10(-exponent)} // dividing gives the number that its decimal form reads back as
+	}
+	return Limit{g, digits * math.Pow10(exponent)}
+}

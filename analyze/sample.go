@@ -1,0 +1,73 @@
+package analyze
+
+import (
+	"io"
+	"slices"
+
+	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/analyze/internal/peer"
+	"github.com/hindstop/hindstop/analyze/internal/tuner"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// A Sample is the little that [Tune] needs of one run. The caller sets Outcome and Task.
+type Sample struct {
+	File, Format, Model string
+	Damaged             bool // its report would have warnings
+
+	Outcome Outcome // empty if no grader has judged the run
+	Task    string  // equal for attempts at one task; empty if the run is a task of its own
+
+	curves    *tuner.Sample
+	peerStops [][]int32 // indexed like peer.All
+	normal    bool
+}
+
+// ReadSample reads a log as [Read] does, and keeps only what tuning needs.
+func ReadSample(log io.Reader, o Options) (*Sample, error) {
+	var peers peer.Watch
+	run, err := readWatched(log, o, peers.Add)
+	if err != nil {
+		return nil, err
+	}
+	t := run.trace
+	s := &Sample{File: o.Name, Format: t.Format, Model: t.Model, Damaged: len(t.Problems) > 0, normal: run.endedNormally()}
+	for guard := range peer.All {
+		s.peerStops = append(s.peerStops, peers.Stops(guard))
+	}
+	tasks, rest := make([][]gate.Curve, len(t.Tasks)), make([]tuner.Spend, len(t.Steps))
+	for i, task := range t.Tasks {
+		tasks[i] = task.Curves
+	}
+	for i, step := range t.Steps {
+		rest[i] = run.measured(step.Rest.Steps, step.Rest.Tokens, step.Rest.CostUSD)
+	}
+	s.curves = tuner.NewSample(tasks, rest, run.measured(len(t.Steps), float64(t.Spend.Tokens()), t.Spend.CostUSD))
+	return s, nil
+}
+
+// measured leaves out spend that was only shared out over the steps: a saving in it would be a guess.
+func (r *Run) measured(steps int, tokens, usd float64) tuner.Spend {
+	if r.trace.Spend.Apportioned {
+		tokens, usd = 0, 0
+	}
+	return tuner.Spend{tuner.Steps: float64(steps), tuner.Tokens: tokens, tuner.Dollars: usd}
+}
+
+// endedNormally reports whether every task ran to its own end, and in no loop.
+func (r *Run) endedNormally() bool {
+	for _, task := range r.trace.Tasks {
+		last := r.trace.Step(task.LastStep)
+		if task.End != nil && task.End.Kind != eventlog.Finished || last.Fault != "" || last.Interrupted ||
+			slices.ContainsFunc(task.Loops, func(l classify.Loop) bool { return !l.Escaped }) {
+			return false
+		}
+	}
+	if n := len(r.trace.Calls); n > 0 {
+		last := r.trace.Calls[n-1]
+		hung := last.Outcome == classify.Unanswered && last.Kind != classify.Finish && int(last.Step) == len(r.trace.Steps)
+		return !hung || r.trace.Tasks[len(r.trace.Tasks)-1].End != nil
+	}
+	return len(r.trace.Steps) > 0
+}

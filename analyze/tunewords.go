@@ -1,0 +1,103 @@
+package analyze
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/hindstop/hindstop/analyze/internal/tuner"
+)
+
+// fewFailures is the count below which a saving is mostly luck.
+const fewFailures = 10
+
+// String shows the share and its interval: "4.6% (2.5-8.3%)".
+func (e Estimate) String() string {
+	return fmt.Sprintf("%.1f%% (%.1f-%.1f%%)", 100*e.Share, 100*e.Low, 100*e.High)
+}
+
+func percent(share float64) string {
+	return strconv.FormatFloat(math.Round(share*1e8)/1e6, 'f', -1, 64) + "%"
+}
+
+func (t *Tuning) good() string {
+	if t.Basis == Baseline {
+		return "normal run"
+	}
+	return "good run"
+}
+
+func (t *Tuning) bad() string {
+	if t.Basis == Baseline {
+		return "other run"
+	}
+	return "failed run"
+}
+
+func (t *Tuning) headline() string {
+	changed, budget := slices.ContainsFunc(t.Gates, GateReview.Changed), percent(t.MaxFalseStops)
+	switch {
+	case t.Basis == Baseline && t.Successes < tuner.BaselineRuns:
+		return fmt.Sprintf("No outcomes were given, and a baseline takes %d runs that ended normally; there are %d. The policy is unchanged.",
+			tuner.BaselineRuns, t.Successes)
+	case t.Basis == Baseline:
+		return fmt.Sprintf("No outcomes were given, so they were inferred from how the runs ended, and no rate of false stops is promised. "+
+			"The budgets allow %s more than the largest of %s.", percent(tuner.BaselineMargin), plural(t.Successes, t.good()))
+	case t.Basis == TooFewSuccesses:
+		counted, result := "good runs", "The policy is unchanged."
+		if t.SuccessfulTasks < t.Successes {
+			counted = "tasks with a good run"
+		}
+		if changed {
+			result = "No limit is added, and the gates that clearly stop too many now warn."
+		}
+		return fmt.Sprintf("Too few %s to promise at most %s false stops: %d, where %d are needed (%d more). %s",
+			counted, budget, t.SuccessfulTasks, t.NeededTasks, t.NeededTasks-t.SuccessfulTasks, result)
+	case t.Basis == SafetyOverBudget:
+		return fmt.Sprintf("The safety gates alone stop too many good runs to promise at most %s false stops. "+
+			"They are never loosened for savings, and no limit is added.", budget)
+	case t.Recommended.Saved == nil && !changed:
+		return "No failed run spent anything, so there is no saving to tune for. The policy is unchanged."
+	case t.Recommended.Saved == nil:
+		return "No failed run spent anything, so there is no saving to tune for. The gates that stop too many good runs now warn."
+	case !changed:
+		return fmt.Sprintf("Keep the current policy: no new limit saves more within %s false stops.", budget)
+	default:
+		return fmt.Sprintf("On held-out runs, the tuned limits save %s of the failed runs' spend. They stop %s of the good runs, for a budget of %s.",
+			t.Recommended.Saved, t.Recommended.Lost, budget)
+	}
+}
+
+func (t *Tuning) notes(samples []*Sample) []string {
+	notes := []string{}
+	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if t.Basis == TooFewSuccesses && len(t.TradeOff) > 0 {
+		note("These runs are enough for a budget of %s.", percent(t.TradeOff[0].MaxFalseStops))
+	}
+	if t.Basis == Calibrated {
+		before, after := t.Current.SpendPerSuccess, t.Recommended.SpendPerSuccess
+		if before != nil && after != nil && *after > *before {
+			note("Spend per success rises by %.1f%%: the good runs lost outweigh the saving. A smaller budget may pay better.", 100*(*after / *before - 1))
+		}
+		if t.Failures > 0 && t.StepCap.Saved != nil && t.StepCap.Saved.Share > t.Recommended.Saved.Share {
+			note("A plain step cap of %s saved more on these runs.", Count.Format(*t.StepLimit))
+		}
+		if t.Failures > 0 && t.Failures < fewFailures {
+			note("The saving rests on only %s.", plural(t.Failures, t.bad()))
+		}
+	}
+	if t.Ungraded > 0 {
+		note("Left out for want of an outcome: %s.", plural(t.Ungraded, "run"))
+	}
+	kinds := map[[2]string]bool{}
+	for _, s := range samples {
+		if s.Model != "" {
+			kinds[[2]string{s.Format, s.Model}] = true
+		}
+	}
+	if len(kinds) > 1 {
+		note("The runs mix %d models or agents. The figures hold for that mix, not for each; tune them apart.", len(kinds))
+	}
+	return notes
+}

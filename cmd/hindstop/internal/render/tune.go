@@ -1,0 +1,263 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze"
+)
+
+const shownStoppedRuns = 10
+
+// Tunings is the whole result of tuning: one group, unless the runs were split.
+type Tunings struct {
+	Schema     int               `json:"schema"`
+	GroupBy    string            `json:"group_by"`
+	Groups     []*analyze.Tuning `json:"groups"`
+	Unreadable []UnreadableLog   `json:"unreadable"`
+}
+
+// An UnreadableLog is a file that was left out, and why.
+type UnreadableLog struct {
+	File  string `json:"file"`
+	Error string `json:"error"`
+}
+
+// TuneText writes each group's answer, then the evidence for it.
+func TuneText(w io.Writer, result *Tunings, theme Theme, all bool) error {
+	page := newPage(theme)
+	for i, t := range result.Groups {
+		if i > 0 {
+			page.line("")
+		}
+		if result.GroupBy != "" {
+			page.styled(page.strong, "== ", result.GroupBy+" "+t.Group)
+		}
+		p := tunePage{page: page, Tuning: t, all: all, goodRun: "good run", badRun: "failed run"}
+		if t.Basis == analyze.Baseline {
+			p.goodRun, p.badRun = "normal run", "other run"
+		}
+		p.answer()
+		if t.Sweep != nil {
+			p.sweep()
+			continue
+		}
+		p.changes()
+		p.comparison()
+		p.tradeOff()
+		p.stoppedRuns()
+		p.review()
+	}
+	return page.writeTo(w)
+}
+
+type tunePage struct {
+	*page
+	*analyze.Tuning
+	all             bool
+	goodRun, badRun string
+}
+
+func (p tunePage) answer() {
+	p.styled(p.strong, "", p.Headline)
+	for _, note := range p.Notes {
+		p.styled(p.doubtful, "", note)
+	}
+	good := plural(p.Successes, p.goodRun)
+	if p.SuccessfulTasks < p.Successes {
+		good += " (" + plural(p.SuccessfulTasks, "task") + ")"
+	}
+	facts := fmt.Sprintf("From %s and %s", good, plural(p.Failures, p.badRun))
+	if p.Failures > 0 {
+		facts += ", which spent " + p.spend(p.FailedSpend)
+	}
+	p.styled(p.faint, "", facts+". Ranges are 95% intervals.")
+}
+
+func (p tunePage) spend(value float64) string {
+	switch {
+	case p.Unit == analyze.Dollars && value < 10:
+		return fmt.Sprintf("$%.3f", value)
+	case p.Unit == analyze.Dollars:
+		return p.Unit.Format(value)
+	case p.Unit == analyze.Tokens:
+		return p.Unit.Format(value) + " tokens"
+	default:
+		return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") + " steps"
+	}
+}
+
+func gateSetting(unit analyze.Unit, s analyze.GateSetting) string {
+	if s.Limit == nil {
+		return "no limit"
+	}
+	return string(s.Action) + " at " + unit.Format(*s.Limit)
+}
+
+func (p tunePage) changes() {
+	var rows [][]string
+	for _, g := range p.Gates {
+		switch current := gateSetting(g.Unit, g.Current); {
+		case g.Changed():
+			rows = append(rows, []string{g.Name, current, p.strong.Render(gateSetting(g.Unit, g.Recommended))})
+		case g.Current.Action == analyze.ActionStop && g.Current.Limit != nil && g.Verdict != analyze.WithoutData:
+			rows = append(rows, []string{g.Name, current, "the same"})
+		}
+	}
+	if rows != nil {
+		p.heading("Limits")
+		p.table([]string{"gate", "current", "recommended"}, rows)
+	}
+}
+
+func shareOf(e *analyze.Estimate) string {
+	if e == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*e.Share)
+}
+
+func intervalOf(e *analyze.Estimate) string {
+	if e == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.0f-%.0f%%", 100*e.Low, 100*e.High)
+}
+
+func budgetOf(share float64) string { return strconv.FormatFloat(100*share, 'f', -1, 32) + "%" }
+
+func (p tunePage) perSuccess(e analyze.Effect) string {
+	if e.SpendPerSuccess == nil {
+		return "-"
+	}
+	return p.spend(*e.SpendPerSuccess)
+}
+
+// effectTable has one row for each name.
+func (p tunePage) effectTable(title string, names []string, effects []analyze.Effect) {
+	rows := make([][]string, len(names))
+	for i, e := range effects {
+		rows[i] = []string{names[i], shareOf(e.Saved), p.faint.Render(intervalOf(e.Saved)),
+			fmt.Sprintf("%d of %d", e.SuccessesStopped, p.Successes), p.faint.Render(intervalOf(e.Lost)), p.perSuccess(e)}
+	}
+	p.table([]string{title, ">saved", "", ">lost", "", ">per success"}, rows)
+}
+
+func (p tunePage) comparison() {
+	names, effects := []string{"recommended", "current"}, []analyze.Effect{p.Recommended, p.Current}
+	if p.StepCap != nil {
+		names, effects = append(names, "step cap of "+analyze.Count.Format(*p.StepLimit)), append(effects, *p.StepCap)
+	}
+	var versions []string
+	for _, guard := range p.Peers {
+		names, effects = append(names, guard.Name), append(effects, guard.Effect)
+		if !strings.Contains(guard.Name, ",") {
+			versions = append(versions, guard.Name+" "+guard.Version)
+		}
+	}
+	p.heading(fmt.Sprintf("Spend saved on %ss, and %ss lost", p.badRun, p.goodRun))
+	p.effectTable("", append(names, "no stops"), append(effects, p.NoStops))
+	note := "Each run is judged by limits fitted without it."
+	if p.StepCap == nil {
+		note = "The " + p.goodRun + "s are too few to fit a step cap."
+	}
+	p.styled(p.faint, indent, note+" Loop guards as in "+strings.Join(versions, ", ")+".")
+}
+
+func (p tunePage) tradeOff() {
+	if len(p.TradeOff) == 0 || p.Recommended.Saved == nil {
+		return
+	}
+	var rows [][]string
+	tuned, capped := series{mark: '●', name: "tuned"}, series{mark: '○', name: "step cap"}
+	for _, t := range p.TradeOff {
+		budget := budgetOf(t.MaxFalseStops)
+		if t.MaxFalseStops == p.MaxFalseStops {
+			budget = p.strong.Render("> " + budget)
+		}
+		rows = append(rows, []string{budget, shareOf(t.Tuned.Saved), shareOf(t.Tuned.Lost), p.perSuccess(t.Tuned),
+			shareOf(t.StepCap.Saved), shareOf(t.StepCap.Lost)})
+		tuned.effects, capped.effects = append(tuned.effects, t.Tuned), append(capped.effects, t.StepCap)
+	}
+	p.heading("The trade-off, on held-out runs")
+	p.table([]string{">budget", ">saved", ">lost", ">per success", ">step cap: saved", ">lost"}, rows)
+	p.line("")
+	p.plot(tuned, capped, series{'c', "current", []analyze.Effect{p.Current}})
+}
+
+func (p tunePage) stoppedRuns() {
+	if len(p.StoppedSuccesses) == 0 {
+		return
+	}
+	p.heading(strings.ToUpper(p.goodRun[:1]) + p.goodRun[1:] + "s that the recommended limits stop")
+	shown, spared := p.StoppedSuccesses, false
+	if !p.all {
+		shown = shown[:min(len(shown), shownStoppedRuns)]
+	}
+	for _, run := range shown {
+		if run.HeldOutOnly && !spared {
+			if spared = true; p.StoppedSuccesses[0].HeldOutOnly {
+				p.line(indent + "None.")
+			}
+			p.styled(p.faint, indent, "Stopped only by limits fitted without them:")
+		}
+		p.wrapped(indent, fmt.Sprintf("%s (%s, step %d)", run.File, run.Gate, run.Step))
+	}
+	if rest := len(p.StoppedSuccesses) - len(shown); rest > 0 {
+		p.styled(p.faint, indent, fmt.Sprintf("%d more; --all shows them.", rest))
+	}
+}
+
+var gateVerdicts = map[analyze.GateVerdict]string{
+	analyze.EarnsItsKeep: "earns its keep", analyze.TooTight: "too tight", analyze.TooLate: "too late to save",
+	analyze.TooLoose: "too loose", analyze.NotForSaving: "not for saving", analyze.WithoutLimit: "no limit", analyze.WithoutData: "no data",
+}
+
+func (p tunePage) review() {
+	var rows [][]string
+	silent := map[analyze.GateVerdict][]string{}
+	for _, g := range p.Gates {
+		if !p.all && g.Alone.SuccessesStopped+g.Alone.FailuresStopped == 0 {
+			silent[g.Verdict] = append(silent[g.Verdict], g.Name)
+			continue
+		}
+		rows = append(rows, []string{g.Name, gateSetting(g.Unit, g.Current), strconv.Itoa(g.Alone.FailuresStopped),
+			strconv.Itoa(g.Alone.SuccessesStopped), shareOf(g.Alone.Saved), gateVerdicts[g.Verdict]})
+	}
+	p.heading("Each gate alone at its current limit, and the runs that it fires on")
+	if rows != nil {
+		p.table([]string{"gate", "current", ">" + strings.Fields(p.badRun)[0], ">" + strings.Fields(p.goodRun)[0], ">saved", "review"}, rows)
+	}
+	for _, folded := range []struct {
+		verdict analyze.GateVerdict
+		lead    string
+	}{
+		{analyze.TooLoose, "Never fire (too loose): "}, {analyze.NotForSaving, "Quiet, and not for saving: "},
+		{analyze.WithoutLimit, "No limit: "}, {analyze.WithoutData, "No data: "},
+	} {
+		if names := silent[folded.verdict]; names != nil {
+			p.wrapped(indent, folded.lead+strings.Join(names, ", ")+".")
+		}
+	}
+}
+
+func (p tunePage) sweep() {
+	p.heading(fmt.Sprintf("%s alone: spend saved on %ss, and %ss lost", p.Sweep.Gate, p.badRun, p.goodRun))
+	if len(p.Sweep.Points) == 0 {
+		p.wrapped(indent, "No log has the data that this gate needs.")
+		return
+	}
+	var limits []string
+	points := series{mark: '●', name: p.Sweep.Gate}
+	for _, point := range p.Sweep.Points {
+		limits, points.effects = append(limits, p.Sweep.Unit.Format(point.Limit)), append(points.effects, point.Effect)
+	}
+	p.effectTable(">limit", limits, points.effects)
+	p.styled(p.faint, indent, "These are plain replays. A limit picked from this table will do worse on new runs than it does here.")
+	if p.NoStops.Saved != nil && p.NoStops.Lost != nil {
+		p.line("")
+		p.plot(points)
+	}
+}

@@ -1,0 +1,203 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/hindstop/hindstop/analyze"
+	"github.com/hindstop/hindstop/cmd/hindstop/internal/batch"
+	"github.com/hindstop/hindstop/cmd/hindstop/internal/render"
+)
+
+func tuneCommand() command {
+	return command{
+		name: "tune", operands: "PATH...", summary: "fit limits to past runs",
+		about: `Find limits that cut the spend of failed runs while stopping few good ones, and
+say what they do on runs that the fit did not see. PATH is a log, a folder or a
+glob. A promise of 5% takes 19 good runs; a "task" column in the outcomes keeps
+attempts at one task together. Without outcomes, budgets are set from the
+largest run that ended normally.`,
+		examples: []string{
+			"hindstop tune logs/ --outcomes outcomes.csv",
+			"hindstop tune logs/ --outcomes outcomes.csv --write hindstop.toml",
+			"hindstop tune logs/ --outcomes outcomes.csv --sweep no-progress",
+			"hindstop tune logs/ --group-by model",
+		},
+		define: func(flags *pflag.FlagSet) action {
+			f := &tuneFlags{outcomes: defineOutcomeFlags(flags)}
+			flags.StringVar(&f.budget, "max-false-stops", "5", "the `PERCENT` of good runs that all gates together may stop")
+			flags.StringVar(&f.write, "write", "", "save the recommended policy as `FILE`; with groups, one file for each")
+			flags.StringVar(&f.sweep, "sweep", "", "show one `GATE` alone across its range")
+			flags.StringVar(&f.groupBy, "group-by", "", "tune apart by this `KEY`: folder, model or format")
+			flags.BoolVar(&f.all, "all", false, "fold nothing: show every gate and every good run stopped")
+			f.output, f.read = defineOutputFlags(flags, "text", "json"), defineReadFlags(flags)
+			return f.run
+		},
+	}
+}
+
+type tuneFlags struct {
+	outcomes *outcomeFlags
+	output   *outputFlags
+	read     *readFlags
+
+	budget, write, sweep, groupBy string
+	all                           bool
+}
+
+// groupKeys name the group of a run, for each value of --group-by.
+var groupKeys = map[string]func(*analyze.Sample) string{
+	"":       func(*analyze.Sample) string { return "" },
+	"folder": func(s *analyze.Sample) string { return filepath.ToSlash(filepath.Dir(s.File)) },
+	"model":  func(s *analyze.Sample) string { return cmp.Or(s.Model, "unknown") },
+	"format": func(s *analyze.Sample) string { return s.Format },
+}
+
+func (f *tuneFlags) run(c console, operands []string) error {
+	if len(operands) == 0 {
+		return errors.New("give the logs of past runs: files, folders or globs; see 'hindstop tune --help'")
+	}
+	reading, err := f.read.options()
+	if err != nil {
+		return err
+	}
+	options, err := f.options(c, reading.Policy)
+	if err != nil {
+		return err
+	}
+	files := batch.Find(operands)
+	if err := cmp.Or(f.checkOutputs(files), f.outcomes.load(c)); err != nil {
+		return err
+	}
+	result := &render.Tunings{Schema: analyze.Schema, GroupBy: f.groupBy, Unreadable: []render.UnreadableLog{}}
+	samples, err := f.readSamples(c, reading, files, result)
+	if err != nil {
+		return err
+	}
+	groups := map[string][]*analyze.Sample{}
+	for _, s := range samples {
+		key := groupKeys[f.groupBy](s)
+		groups[key] = append(groups[key], s)
+	}
+	for _, options.Group = range slices.Sorted(maps.Keys(groups)) {
+		tuning, err := analyze.Tune(groups[options.Group], options)
+		if err != nil {
+			return err
+		}
+		result.Groups = append(result.Groups, tuning)
+	}
+	if err := f.writePolicies(c, result.Groups); err != nil {
+		return err
+	}
+	return f.output.write(c, func(w io.Writer, theme render.Theme) error {
+		if f.output.format == "json" {
+			return render.JSON(w, result)
+		}
+		return render.TuneText(w, result, theme, f.all)
+	})
+}
+
+func (f *tuneFlags) options(c console, start *analyze.Policy) (analyze.TuneOptions, error) {
+	number, marked := strings.CutSuffix(strings.TrimSpace(f.budget), "%")
+	percent, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(number), ",", ".", 1), 64)
+	options := analyze.TuneOptions{Policy: start, MaxFalseStops: percent / 100, Sweep: f.sweep}
+	switch f.groupBy = strings.ToLower(f.groupBy); {
+	case err != nil:
+		return options, fmt.Errorf("--max-false-stops: %q is not a percentage; write 5 or 2.5%%", f.budget)
+	case percent == 0:
+		return options, errors.New("--max-false-stops: no number of runs can promise 0%; give a small percentage, such as 1")
+	case groupKeys[f.groupBy] == nil:
+		return options, fmt.Errorf("--group-by: unknown key %q; choose from folder, model, format", f.groupBy)
+	case percent > 0 && percent < 0.5 && !marked:
+		c.note(fmt.Sprintf("--max-false-stops takes a percentage: %s means %[1]s%%", number))
+	}
+	return options, options.Validate()
+}
+
+// checkOutputs refuses to write over what is read. Only the policy in force may be replaced, by its successor.
+func (f *tuneFlags) checkOutputs(files []batch.File) error {
+	inputs := slices.Clone(f.outcomes.files)
+	for _, file := range files {
+		if file.Named {
+			inputs = append(inputs, file.Path)
+		}
+	}
+	switch {
+	case f.write == "-":
+		return errors.New("--write takes a file; the report goes to standard output")
+	case f.write != "" && filepath.Clean(f.write) == filepath.Clean(f.output.file):
+		return fmt.Errorf("%s cannot hold both the policy and the report; name two files", f.write)
+	}
+	return cmp.Or(checkNotALog(f.write, inputs), f.output.check(append(inputs, f.read.policy.file())))
+}
+
+func (f *tuneFlags) readSamples(c console, o analyze.Options, files []batch.File, result *render.Tunings) ([]*analyze.Sample, error) {
+	read, err := readFiles(c, o, files, func(path string, content io.Reader) (*analyze.Sample, error) {
+		named := o
+		named.Name = path
+		return analyze.ReadSample(content, named)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(read.Logs) == 0 {
+		return nil, errors.New("no log could be read")
+	}
+	var samples []*analyze.Sample
+	var paths, damaged []string
+	for _, log := range read.Logs {
+		if samples, paths = append(samples, log.Kept), append(paths, log.Path); log.Kept.Damaged {
+			damaged = append(damaged, log.Path)
+		}
+	}
+	if damaged != nil {
+		c.note(fmt.Sprintf("logs with warnings: %d of %d, such as %s; 'hindstop explain' shows them", len(damaged), len(paths), damaged[0]))
+	}
+	graded := f.outcomes.match(c, paths).ByLog
+	if len(graded) == 0 && len(f.outcomes.files) > 0 {
+		return nil, fmt.Errorf("%s: no row names one of the logs; the run column takes a log's file name or path", f.outcomes.files[0])
+	}
+	for _, s := range samples {
+		s.Outcome, s.Task = graded[s.File].Outcome, graded[s.File].Task
+	}
+	for _, failure := range read.Unreadable {
+		result.Unreadable = append(result.Unreadable, render.UnreadableLog{File: analyze.SafeText(failure.Path), Error: analyze.SafeText(failure.Err.Error())})
+		paths = append(paths, failure.Path)
+	}
+	return samples, cmp.Or(checkNotALog(f.write, paths), checkNotALog(f.output.file, paths))
+}
+
+var notInFileNames = regexp.MustCompile(`[^\pL\pN._-]+`)
+
+// writePolicies puts a group's name before the file's extension: hindstop.GROUP.toml.
+func (f *tuneFlags) writePolicies(c console, tunings []*analyze.Tuning) error {
+	if f.write == "" {
+		return nil
+	}
+	taken := map[string]int{}
+	for _, t := range tunings {
+		path := f.write
+		if f.groupBy != "" {
+			name, extension := cmp.Or(strings.Trim(notInFileNames.ReplaceAllString(t.Group, "-"), ".-"), "here"), filepath.Ext(path)
+			if taken[strings.ToLower(name)]++; taken[strings.ToLower(name)] > 1 {
+				name += "+" + strconv.Itoa(taken[strings.ToLower(name)])
+			}
+			path = strings.TrimSuffix(path, extension) + "." + name + extension
+		}
+		if err := writeFile(path, t.WriteTOML); err != nil {
+			return err
+		}
+		c.note("wrote " + path)
+	}
+	return nil
+}
