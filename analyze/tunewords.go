@@ -77,7 +77,7 @@ func (t *Tuning) notes(samples []*Sample) []string {
 	}
 	if t.Basis == Calibrated {
 		before, after := t.Current.SpendPerSuccess, t.Recommended.SpendPerSuccess
-		if before != nil && after != nil && *after > *before {
+		if before != nil && after != nil && *after > *before*1.001 {
 			note("Spend per success rises by %.1f%%: the good runs lost outweigh the saving. A smaller budget may pay better.", 100*(*after / *before - 1))
 		}
 		if t.Failures > 0 && t.StepCap.Saved != nil && t.StepCap.Saved.Share > t.Recommended.Saved.Share {

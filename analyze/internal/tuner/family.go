@@ -116,15 +116,20 @@ func (ls Limits) with(l Limit) Limits {
 	return slices.Insert(ls, i, l)
 }
 
-// above returns the first round limit that a value does not reach: a whole number, or three digits of spend.
+// above returns the first limit that a value does not reach, among those that reports show without rounding.
 func above(g int, value float64) Limit {
-	exponent := 0
-	if unit := gate.All[g].Unit; value > 0 && (unit == gate.Dollars || unit == gate.Tokens && value >= 1000) {
-		exponent = int(math.Floor(math.Log10(value))) - 2
+	step, per := 1.0, 1.0 // dividing gives the very number that a decimal reads back as
+	switch unit := gate.All[g].Unit; {
+	case unit == gate.Dollars && value < 0.1:
+		per = 1000
+	case unit == gate.Dollars:
+		per = 100
+	case unit == gate.Tokens && value >= 1e6:
+		step = 1e5
+	case unit == gate.Tokens && value >= 1e4:
+		step = 1e3
+	case unit == gate.Seconds && value >= 600:
+		step = 60
 	}
-	digits := math.Floor(value/math.Pow10(exponent)+tolerance) + 1
-	if exponent < 0 {
-		return Limit{g, digits / math.Pow10(-exponent)} // dividing gives the number that its decimal form reads back as
-	}
-	return Limit{g, digits * math.Pow10(exponent)}
+	return Limit{g, (math.Floor(value*per/step+tolerance) + 1) * step / per}
 }

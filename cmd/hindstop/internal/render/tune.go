@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,7 +74,7 @@ func (p tunePage) answer() {
 	if p.Failures > 0 {
 		facts += ", which spent " + p.spend(p.FailedSpend)
 	}
-	p.styled(p.faint, "", facts+". Ranges are 95% intervals.")
+	p.styled(p.faint, "", facts+".")
 }
 
 func (p tunePage) spend(value float64) string {
@@ -109,6 +110,9 @@ func (p tunePage) changes() {
 	if rows != nil {
 		p.heading("Limits")
 		p.table([]string{"gate", "current", "recommended"}, rows)
+		if slices.ContainsFunc(p.Gates, analyze.GateReview.Changed) {
+			p.styled(p.faint, indent, "--write FILE saves them as a policy.")
+		}
 	}
 }
 
@@ -135,14 +139,14 @@ func (p tunePage) perSuccess(e analyze.Effect) string {
 	return p.spend(*e.SpendPerSuccess)
 }
 
-// effectTable has one row for each name.
-func (p tunePage) effectTable(title string, names []string, effects []analyze.Effect) {
+// effectTable has one row for each name, and then any others.
+func (p tunePage) effectTable(title string, names []string, effects []analyze.Effect, others ...[]string) {
 	rows := make([][]string, len(names))
 	for i, e := range effects {
 		rows[i] = []string{names[i], shareOf(e.Saved), p.faint.Render(intervalOf(e.Saved)),
 			fmt.Sprintf("%d of %d", e.SuccessesStopped, p.Successes), p.faint.Render(intervalOf(e.Lost)), p.perSuccess(e)}
 	}
-	p.table([]string{title, ">saved", "", ">lost", "", ">per success"}, rows)
+	p.table([]string{title, ">saved", "", ">lost", "", ">per success"}, append(rows, others...))
 }
 
 func (p tunePage) comparison() {
@@ -158,12 +162,12 @@ func (p tunePage) comparison() {
 		}
 	}
 	p.heading(fmt.Sprintf("Spend saved on %ss, and %ss lost", p.badRun, p.goodRun))
-	p.effectTable("", append(names, "no stops"), append(effects, p.NoStops))
+	p.effectTable("", names, effects, []string{"no stops", "", "", "", "", p.perSuccess(p.NoStops)})
 	note := "Each run is judged by limits fitted without it."
 	if p.StepCap == nil {
 		note = "The " + p.goodRun + "s are too few to fit a step cap."
 	}
-	p.styled(p.faint, indent, note+" Loop guards as in "+strings.Join(versions, ", ")+".")
+	p.styled(p.faint, indent, note+" Ranges are 95% intervals. Loop guards as in "+strings.Join(versions, ", ")+".")
 }
 
 func (p tunePage) tradeOff() {
