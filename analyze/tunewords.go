@@ -3,6 +3,7 @@ package analyze
 import (
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 
@@ -87,13 +88,17 @@ func (t *Tuning) notes(samples []*Sample) []string {
 			note("The saving rests on only %s.", plural(t.Failures, t.bad()))
 		}
 	}
+	if t.Basis == Calibrated && t.policy.Name != t.policy.Base {
+		note("The limits of %s count as set in advance. If they were tuned on these same runs, the figures flatter them: "+
+			"start from the %s policy instead.", t.policy.Name, t.policy.Base)
+	}
 	if t.Ungraded > 0 {
 		note("Left out for want of an outcome: %s.", plural(t.Ungraded, "run"))
 	}
 	kinds := map[[2]string]bool{}
 	for _, s := range samples {
 		if s.Model != "" {
-			kinds[[2]string{s.Format, s.Model}] = true
+			kinds[[2]string{s.Format, path.Base(s.Model)}] = true // one model has several routes
 		}
 	}
 	if len(kinds) > 1 {

@@ -1,6 +1,7 @@
 package tuner
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -12,6 +13,9 @@ const (
 	BaselineRuns   = 3
 	BaselineMargin = 0.25
 )
+
+// nearMissMargin is how far new limits stay above the successes, where the current ones only just broke the budget.
+const nearMissMargin = 2
 
 // A Comparison is a tuned policy beside a plain step cap that was found by the same rule.
 type Comparison struct {
@@ -35,37 +39,40 @@ func (s *Set) Calibrate(rates []float64) []Comparison {
 			// count could fall on the other side of a whole number, and measure another policy.
 			spare := max(0, rate*float64(s.SuccessfulTasks+1)-1)
 			spare -= min(math.Round(spare*t.omitted), math.Floor(spare))
-			kept, lost := t.keep(spare)
-			if lost <= spare+tolerance {
-				kept = tuned.tighten(kept, spare-lost)
-			}
-			policies = append(policies, kept, caps.tighten(nil, spare))
+			policies = append(policies, t.tune(tuned, spare), caps.at(caps.multiple(nil, spare)))
 		}
 		return policies
 	})
 }
 
-// keep returns the current limits that stay, and the successes that they stop. All stay if they fit the budget.
-// Otherwise the worst go, until half of the budget is free for better ones or only safety gates are left.
-func (t *training) keep(spare float64) (kept Limits, lost float64) {
-	kept = slices.Clone(t.set.Current)
-	if lost = t.lost(kept); lost <= spare+tolerance {
-		return kept, lost
-	}
-	alone := make([]float64, len(kept))
-	for i, l := range kept {
+// tune keeps the current limits that fit the budget, and spends the rest of it on the family.
+func (t *training) tune(f family, spare float64) Limits {
+	alone := map[int]float64{}
+	for _, l := range t.set.Current {
 		if !gate.All[l.Gate].Safety {
-			alone[i] = t.lost(Limits{l})
+			alone[l.Gate] = t.lost(Limits{l})
 		}
 	}
-	for lost > spare/2 && slices.Max(alone) > 0 {
-		worst := slices.Index(alone, slices.Max(alone))
-		if kept, alone = slices.Delete(kept, worst, worst+1), slices.Delete(alone, worst, worst+1); len(kept) == 0 {
-			return nil, 0
+	// These would be over the budget whichever one success had been missing.
+	kept := slices.DeleteFunc(slices.Clone(t.set.Current), func(l Limit) bool { return alone[l.Gate] > spare+1+tolerance })
+	lost, least := t.lost(kept), 0.0
+	if lost > spare+tolerance {
+		// A near thing: with slightly other runs the limits would have stayed, and used up the budget. To stay
+		// within it on average, the new ones must stop next to none of the runs that those let pass.
+		least = nearMissMargin * f.multiple(kept, 0)
+	}
+	for lost > spare+tolerance {
+		worst := slices.MaxFunc(kept, func(a, b Limit) int { return cmp.Compare(alone[a.Gate], alone[b.Gate]) })
+		if alone[worst.Gate] == 0 {
+			return kept // only safety gates stop successes
 		}
+		kept = slices.DeleteFunc(kept, func(l Limit) bool { return l == worst })
 		lost = t.lost(kept)
 	}
-	return kept, lost
+	for _, l := range f.at(max(least, f.multiple(kept, spare-lost))) {
+		kept = kept.with(l)
+	}
+	return kept
 }
 
 // withoutClearlyTight drops the current limits whose whole interval of false stops lies above the rate.
@@ -89,7 +96,7 @@ func (s *Set) Baseline() Comparison {
 			if !spec.Budget || s.Successes < BaselineRuns {
 				continue
 			}
-			largest := t.quantile(g, 1)
+			largest, _ := t.quantile(g, 1)
 			limit := above(g, largest*(1+BaselineMargin))
 			if largest > 0 && s.tunable(g) {
 				tuned = tuned.with(limit)
@@ -119,7 +126,9 @@ func (s *Set) SafetyExceeds(rate float64) bool {
 // Usual returns the value of a gate that three in four successes stay within, and the highest that one reaches.
 func (s *Set) Usual(g int) (usual, highest float64) {
 	t := s.without(-1)
-	return t.quantile(g, usualShare), t.quantile(g, 1)
+	usual, _ = t.quantile(g, usualShare)
+	highest, _ = t.quantile(g, 1)
+	return usual, highest
 }
 
 // Range returns up to count limits of a gate, spread evenly in ratio from the median success to above every run.
@@ -131,7 +140,8 @@ func (s *Set) Range(g, count int) Limits {
 	if top < 0 {
 		return nil
 	}
-	low := above(g, s.without(-1).quantile(g, 0.5)).Value
+	median, _ := s.without(-1).quantile(g, 0.5)
+	low := above(g, median).Value
 	var limits Limits
 	for i := range count {
 		limits = append(limits, above(g, low*math.Pow(max(top, low)/low, float64(i)/float64(count-1))))

@@ -23,8 +23,15 @@ var trialMultiples = [...]float64{1.5, 2, 2.5}
 // A family is a set of policies with one parameter: each gate's limit lies just above one multiple of its scale.
 // A larger multiple never stops more runs, so one rank among the successes calibrates all the gates together.
 type family struct {
-	scales []Limit
+	scales []scale
 	ranked []ranked // the successes, from the one that needs the largest multiple
+}
+
+// A scale has two values because a known success that is extreme has raised the quartile by one place, and a
+// new one has not. It would about as often raise the gate on which it is compared, so half a place evens that out.
+type scale struct {
+	gate             int
+	toRank, toLimits float64
 }
 
 type ranked struct {
@@ -50,60 +57,70 @@ func (s *Set) tunable(g int) bool {
 
 // family takes each gate's scale from the usual successes, and favours the gates that save most on the failures.
 func (t *training) family() family {
-	var scales []Limit
+	var scales []scale
 	var savings []float64
 	for g, spec := range gate.All {
 		if !t.set.tunable(g) {
 			continue
 		}
-		usual, saving := t.quantile(g, usualShare), 0.0
+		usual, next := t.quantile(g, usualShare)
 		if spec.Unit == gate.Count {
-			usual++ // most successes never fail twice, yet 0 is no scale
+			usual, next = usual+1, next+1 // most successes never fail twice, yet 0 is no scale
 		}
+		saving := 0.0
 		for _, multiple := range trialMultiples {
 			if usual > 0 {
 				saving += t.saved(Limits{above(g, multiple*usual)})
 			}
 		}
 		if saving > 0 {
-			scales, savings = append(scales, Limit{g, usual}), append(savings, saving)
+			scales, savings = append(scales, scale{g, usual, (usual + next) / 2}), append(savings, saving)
 		}
 	}
 	for i, saving := range savings {
-		scales[i].Value *= min(maxHandicap, math.Pow(slices.Max(savings)/saving, handicapPower))
+		handicap := min(maxHandicap, math.Pow(slices.Max(savings)/saving, handicapPower))
+		scales[i].toRank *= handicap
+		scales[i].toLimits *= handicap
 	}
 	return t.rank(scales)
 }
 
-func (t *training) stepCaps() family { return t.rank([]Limit{{gate.Index("steps"), 1}}) }
+func (t *training) stepCaps() family { return t.rank([]scale{{gate.Index("steps"), 1, 1}}) }
 
-func (t *training) rank(scales []Limit) family {
+func (t *training) rank(scales []scale) family {
 	f := family{scales, make([]ranked, len(t.good))}
 	for i, s := range t.good {
 		f.ranked[i] = ranked{s, 1}
 		for _, scale := range scales {
-			f.ranked[i].multiple = max(f.ranked[i].multiple, s.Peaks[scale.Gate]/scale.Value)
+			f.ranked[i].multiple = max(f.ranked[i].multiple, s.Peaks[scale.gate]/scale.toRank)
 		}
 	}
 	slices.SortFunc(f.ranked, func(a, b ranked) int { return cmp.Compare(b.multiple, a.multiple) })
 	return f
 }
 
-// tighten adds to kept the tightest member of the family that stops no more than spare further successes.
-func (f family) tighten(kept Limits, spare float64) Limits {
+// multiple returns the smallest one that stops no more than spare successes besides those that kept stops.
+// It is 0 if there are not that many.
+func (f family) multiple(kept Limits, spare float64) float64 {
 	for _, s := range f.ranked {
 		if s.reaches(kept) {
 			continue
 		}
 		if spare -= s.weight; spare < -tolerance {
-			limits := slices.Clone(kept)
-			for _, scale := range f.scales {
-				limits = limits.with(above(scale.Gate, s.multiple*scale.Value))
-			}
-			return limits
+			return s.multiple
 		}
 	}
-	return kept
+	return 0
+}
+
+// at returns one policy of the family, or none for a multiple of 0.
+func (f family) at(multiple float64) (limits Limits) {
+	for _, scale := range f.scales {
+		if multiple > 0 {
+			limits = append(limits, above(scale.gate, multiple*scale.toLimits))
+		}
+	}
+	return limits
 }
 
 // with adds a limit, unless its gate has a tighter one. The limits stay in the order of gate.All.

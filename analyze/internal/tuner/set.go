@@ -207,17 +207,20 @@ func (t *training) saved(limits Limits) (spend float64) {
 	return spend
 }
 
-// quantile returns the value of a gate that this share of the successes stay within, or 0.
-func (t *training) quantile(g int, share float64) float64 {
+// quantile returns the value of a gate that this share of the successes stay within, and the value
+// that lies one task higher. Both are 0 without data.
+func (t *training) quantile(g int, share float64) (value, next float64) {
 	peaks := make([]float64, 0, len(t.good))
+	tasks := 0.0
 	for _, s := range t.good {
 		if s.Peaks[g] >= 0 {
-			peaks = append(peaks, s.Peaks[g])
+			peaks, tasks = append(peaks, s.Peaks[g]), tasks+s.weight
 		}
 	}
 	if len(peaks) == 0 {
-		return 0
+		return 0, 0
 	}
 	slices.Sort(peaks)
-	return peaks[int(share*float64(len(peaks)-1))]
+	i, perTask := int(share*float64(len(peaks)-1)), int(math.Round(float64(len(peaks))/tasks))
+	return peaks[i], peaks[min(i+perTask, len(peaks)-1)]
 }

@@ -65,21 +65,23 @@ func rulesOf(t *testing.T, settings ...string) []gate.Rule {
 func TestThePromiseHoldsWithShuffledOutcomes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	pool := runsOf(true, 3000, func() *Sample { return randomSample(rng, false) })
+	open, costly := rulesOf(t, "loop=warn", "no-progress=warn"), rulesOf(t, "loop=6", "no-progress=8")
 	for _, c := range []struct {
 		name            string
 		tasks, attempts int
 		rate            float64
 		start           []gate.Rule
 	}{
-		{"the fewest tasks", 19, 1, 0.05, rulesOf(t)},
-		{"few tasks", 30, 1, 0.05, rulesOf(t)},
-		{"no slack in the rank", 59, 1, 0.05, rulesOf(t)},
-		{"a larger budget", 29, 1, 0.2, rulesOf(t)},
-		{"repeated attempts", 22, 4, 0.05, rulesOf(t)},
+		{"the fewest tasks", 19, 1, 0.05, open},
+		{"no slack in the rank", 59, 1, 0.05, open},
+		{"a larger budget", 29, 1, 0.2, open},
+		{"repeated attempts", 22, 4, 0.05, costly},
+		{"a start that uses up the budget", 30, 1, 0.05, costly},
+		{"the same with the fewest tasks", 19, 1, 0.05, costly},
 		{"a start that is far too tight", 45, 1, 0.05, policy.Strict().Rules},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			const trials = 200
+			const trials = 300
 			var unseen, reported float64
 			for range trials {
 				rng.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
@@ -98,7 +100,7 @@ func TestThePromiseHoldsWithShuffledOutcomes(t *testing.T) {
 					}
 				}
 			}
-			// A trial's own rate varies by about the rate itself, at most; this allows three standard errors.
+			// Three standard errors: a trial's own rate follows a beta distribution.
 			chance := 3 * math.Sqrt(c.rate*(1-c.rate)/float64(c.tasks+2)/trials)
 			t.Logf("unseen %.4f, reported %.4f, chance %.4f", unseen, reported, chance)
 			if unseen > c.rate+chance || unseen < c.rate/2 {
