@@ -34,7 +34,7 @@ type TuneOptions struct {
 // Validate returns the error that [Tune] would have for the options, before any log is read.
 func (o TuneOptions) Validate() error {
 	if rate := o.MaxFalseStops; rate != 0 && !(rate >= 1e-6 && rate <= highestFalseStops) {
-		return fmt.Errorf("a budget of %s false stops is out of range; give one from 0.0001%% to %s", percent(rate), percent(highestFalseStops))
+		return fmt.Errorf("a budget of %s false stops is out of range; give one from 0.0001%% to %s", exactPercent(rate), exactPercent(highestFalseStops))
 	}
 	if o.Sweep == "" {
 		return nil

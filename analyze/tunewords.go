@@ -18,7 +18,7 @@ func (e Estimate) String() string {
 	return fmt.Sprintf("%.1f%% (%.1f-%.1f%%)", 100*e.Share, 100*e.Low, 100*e.High)
 }
 
-func percent(share float64) string {
+func exactPercent(share float64) string {
 	return strconv.FormatFloat(math.Round(share*1e8)/1e6, 'f', -1, 64) + "%"
 }
 
@@ -37,14 +37,14 @@ func (t *Tuning) bad() string {
 }
 
 func (t *Tuning) headline() string {
-	changed, budget := slices.ContainsFunc(t.Gates, GateReview.Changed), percent(t.MaxFalseStops)
+	changed, budget := slices.ContainsFunc(t.Gates, GateReview.Changed), exactPercent(t.MaxFalseStops)
 	switch {
 	case t.Basis == Baseline && t.Successes < tuner.BaselineRuns:
 		return fmt.Sprintf("No outcomes were given, and a baseline takes %d runs that ended normally; there are %d. The policy is unchanged.",
 			tuner.BaselineRuns, t.Successes)
 	case t.Basis == Baseline:
 		return fmt.Sprintf("No outcomes were given, so they were inferred from how the runs ended, and no rate of false stops is promised. "+
-			"The budgets allow %s more than the largest of %s.", percent(tuner.BaselineMargin), plural(t.Successes, t.good()))
+			"The budgets allow %s more than the largest of %s.", exactPercent(tuner.BaselineMargin), plural(t.Successes, t.good()))
 	case t.Basis == TooFewSuccesses:
 		counted, result := "good runs", "The policy is unchanged."
 		if t.SuccessfulTasks < t.Successes {
@@ -74,7 +74,7 @@ func (t *Tuning) notes(samples []*Sample) []string {
 	notes := []string{}
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	if t.Basis == TooFewSuccesses && len(t.TradeOff) > 0 {
-		note("These runs are enough for a budget of %s.", percent(t.TradeOff[0].MaxFalseStops))
+		note("These runs are enough for a budget of %s.", exactPercent(t.TradeOff[0].MaxFalseStops))
 	}
 	if t.Basis == Calibrated {
 		before, after := t.Current.SpendPerSuccess, t.Recommended.SpendPerSuccess

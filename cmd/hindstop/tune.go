@@ -79,7 +79,7 @@ func (f *tuneFlags) run(c console, operands []string) error {
 	if err := cmp.Or(f.checkOutputs(files), f.outcomes.load(c)); err != nil {
 		return err
 	}
-	result := &render.Tunings{Schema: analyze.Schema, GroupBy: f.groupBy, Unreadable: []render.UnreadableLog{}}
+	result := &render.Tunings{Schema: analyze.Schema, GroupBy: f.groupBy, Unreadable: []analyze.Unreadable{}}
 	samples, err := f.readSamples(c, reading, files, result)
 	if err != nil {
 		return err
@@ -171,7 +171,7 @@ func (f *tuneFlags) readSamples(c console, o analyze.Options, files []batch.File
 		s.Outcome, s.Task = graded[s.File].Outcome, graded[s.File].Task
 	}
 	for _, failure := range read.Unreadable {
-		result.Unreadable = append(result.Unreadable, render.UnreadableLog{File: analyze.SafeText(failure.Path), Error: analyze.SafeText(failure.Err.Error())})
+		result.Unreadable = append(result.Unreadable, analyze.Unreadable{File: analyze.SafeText(failure.Path), Error: analyze.SafeText(failure.Err.Error())})
 		paths = append(paths, failure.Path)
 	}
 	return samples, cmp.Or(checkNotALog(f.write, paths), checkNotALog(f.output.file, paths))

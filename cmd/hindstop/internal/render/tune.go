@@ -14,16 +14,10 @@ const shownStoppedRuns = 10
 
 // Tunings is the whole result of tuning: one group, unless the runs were split.
 type Tunings struct {
-	Schema     int               `json:"schema"`
-	GroupBy    string            `json:"group_by"`
-	Groups     []*analyze.Tuning `json:"groups"`
-	Unreadable []UnreadableLog   `json:"unreadable"`
-}
-
-// An UnreadableLog is a file that was left out, and why.
-type UnreadableLog struct {
-	File  string `json:"file"`
-	Error string `json:"error"`
+	Schema     int                  `json:"schema"`
+	GroupBy    string               `json:"group_by"`
+	Groups     []*analyze.Tuning    `json:"groups"`
+	Unreadable []analyze.Unreadable `json:"unreadable"`
 }
 
 // TuneText writes each group's answer, then the evidence for it.
