@@ -28,6 +28,9 @@ type Summary struct {
 	Stopped  int      `json:"stopped"`
 	Policies []string `json:"policies"` // several, if saved reports differ in it
 
+	Damaged int `json:"damaged"` // runs whose log was read with warnings
+	Blank   int `json:"blank"`   // runs without a model response
+
 	LostWork   int `json:"lost_work"`   // stopped runs in which the stop loses a later write, passing check or success
 	Graded     int `json:"graded"`      // runs with an outcome
 	Successes  int `json:"successes"`   // among those

@@ -96,7 +96,7 @@ func findingGroups(runs []*scoredRun) []Group {
 	g := grouping{}
 	for _, e := range runs {
 		for _, f := range e.Report.Findings {
-			g.add(string(f.Kind), member{scoredRun: e})
+			g.add(f.Kind, member{scoredRun: e})
 		}
 	}
 	return g.groups()

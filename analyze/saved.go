@@ -33,7 +33,11 @@ func ReadBatch(input io.Reader, o Options) (b *Batch, saved bool, err error) {
 	}
 	defer release()
 	buffered := bufio.NewReaderSize(text, savedHeadBytes)
-	if head, _ := buffered.Peek(savedHeadBytes); looksSaved(head) { // a fault comes back at the next read
+	head, err := buffered.Peek(savedHeadBytes) // any other fault comes back at the next read
+	if len(head) == 0 && errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, false, errors.New("the compressed stream is cut short before any text")
+	}
+	if looksSaved(head) {
 		b, err = readSaved(buffered)
 		return b, true, err
 	}
@@ -96,7 +100,7 @@ func readSaved(text io.Reader) (*Batch, error) {
 		err = r.record()
 	}
 	if err == nil {
-		if _, err = r.Token(); err == io.EOF && r.allowance.N > 0 {
+		if _, err = r.Token(); errors.Is(err, io.EOF) && r.allowance.N > 0 {
 			safe.Scrub(&r.batch.Unreadable)
 			return &r.batch, nil
 		}

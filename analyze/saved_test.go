@@ -54,6 +54,13 @@ func TestAnIndexIsNotSavedResults(t *testing.T) {
 	}
 }
 
+func TestAStreamCutBeforeAnyTextSaysSo(t *testing.T) {
+	const gzipHeader = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03"
+	if _, _, err := analyze.ReadBatch(strings.NewReader(gzipHeader), analyze.Options{}); !strings.Contains(fmt.Sprint(err), "cut short") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAnOversizedReportIsRefused(t *testing.T) {
 	input := []io.Reader{strings.NewReader(`{"schema":1,"verdict":"healthy","file":"`)}
 	mebibyte := strings.Repeat("a", 1<<20)

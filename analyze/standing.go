@@ -139,7 +139,7 @@ func (e *scoredRun) findReason() {
 	} else if len(rep.Stops) > 0 && len(rep.Stops[0].Gates) > 0 {
 		e.Reason = &rep.Stops[0].Gates[0]
 	} else if len(rep.Findings) > 0 {
-		e.Reason = new(string(rep.Findings[0].Kind))
+		e.Reason = &rep.Findings[0].Kind
 	} else if i := slices.IndexFunc(rep.Gates, Gate.Warns); i >= 0 {
 		e.Reason, e.Line = &rep.Gates[i].Name, rep.Gates[i].Line
 	}

@@ -92,7 +92,7 @@ func conditionNamed(name string) (condition, error) {
 		}}, nil
 	case slices.Contains(findings, name):
 		return condition{name, "had the finding", func(r *analyze.Report) bool {
-			return slices.ContainsFunc(r.Findings, func(f analyze.Finding) bool { return string(f.Kind) == name })
+			return slices.ContainsFunc(r.Findings, func(f analyze.Finding) bool { return f.Kind == name })
 		}}, nil
 	case slices.Contains(analyze.GateNames(), name):
 		return condition{name, "fired the gate", func(r *analyze.Report) bool {

@@ -121,6 +121,12 @@ func (s *Score) census() string {
 	if sum.Graded > 0 && sum.Graded < sum.Runs {
 		text += fmt.Sprintf("; %d without an outcome", sum.Runs-sum.Graded)
 	}
+	if sum.Blank > 0 {
+		text += ". No model response to judge in " + plural(sum.Blank, "run")
+	}
+	if sum.Damaged > 0 {
+		text += ". Damage or doubt in " + plural(sum.Damaged, "log") + " (--all lists them)"
+	}
 	var others []string
 	for _, other := range []struct {
 		n    int

@@ -31,7 +31,7 @@ func (s *Score) sections() []section {
 		s.groups("Tools that loop", "tool", "loops cost", sum.Tools, shownRows),
 		s.groups("Causes of loops", "cause", "loops cost", sum.Causes, shownRows),
 		s.groups("Other findings", "finding", "", sum.Findings, len(sum.Findings)),
-		s.samePlaces(), s.falseStops(), s.outliers(), s.gates(), s.unusedOutcomes(), s.copies(),
+		s.samePlaces(), s.falseStops(), s.outliers(), s.gates(), s.unusedOutcomes(), s.damaged(), s.copies(),
 	}
 	return slices.DeleteFunc(all, func(sec section) bool { return len(sec.rows) == 0 })
 }
@@ -181,6 +181,16 @@ func (s *Score) unusedOutcomes() section {
 		sec.rows = append(sec.rows, []string{message})
 	}
 	return s.fold(sec, shownLesserRows)
+}
+
+func (s *Score) damaged() section {
+	sec := section{title: "Damage or doubt", header: []string{"first warning", "log"}, files: true}
+	for _, run := range s.Summary.Ranking[:s.Summary.Runs] {
+		if warnings := run.Report.Warnings; s.All && len(warnings) > 0 {
+			sec.rows = append(sec.rows, []string{warnings[0].Message, run.File})
+		}
+	}
+	return sec
 }
 
 func (s *Score) copies() section {
