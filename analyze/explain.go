@@ -21,7 +21,7 @@ const (
 func (r *Run) Report() *Report {
 	rep := &Report{
 		Schema: Schema, File: r.name, Format: r.trace.Format, Model: optional(r.trace.Model), Policy: r.policy.Name,
-		Totals: r.totals(), Tools: r.tools(), Loops: r.loops(), Findings: []Finding{}, Gates: r.gates(), Warnings: r.warnings(),
+		Totals: r.totals(), Tools: r.tools(), Loops: r.loops(), Findings: r.findings(), Tasks: r.tasks(), Gates: r.gates(), Warnings: r.warnings(),
 	}
 	rep.Spend = r.spendCurve(rep.Totals)
 	rep.Stops, rep.Saved = r.stops()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindstop/hindstop/analyze/internal/finding"
 	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
@@ -187,7 +188,7 @@ func (s *scene) headline(h *Handoff) (moment, headline string) {
 		}
 		return "stop", fmt.Sprintf("Stopped at %s by %s, after %s; exit: %s.", where, names(gates), h.Spent, gate.All[s.stop[0].Gate].Exit)
 	case s.step == s.task.LastStep:
-		return "end", fmt.Sprintf("Ended at %s, after %s.", where, h.Spent)
+		return "end", fmt.Sprintf("Ended at %s, after %s; ending: %s.", where, h.Spent, s.task.Ending.Name)
 	default:
 		return "chosen", fmt.Sprintf("As it stood at %s, after %s.", where, h.Spent)
 	}
@@ -224,6 +225,11 @@ func (s *scene) firings() []trace.Firing {
 	}
 	slices.SortStableFunc(firings, func(a, b trace.Firing) int { return cmp.Compare(b.Step, a.Step) })
 	return firings
+}
+
+// findingsSoFar returns the task's findings that show by this step.
+func (s *scene) findingsSoFar() []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(s.task.Findings), func(f finding.Finding) bool { return f.Step > s.step })
 }
 
 func (s *scene) firedGates() []Fact {

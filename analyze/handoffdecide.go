@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hindstop/hindstop/analyze/internal/finding"
 	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
 	"github.com/hindstop/hindstop/classify"
@@ -24,7 +25,7 @@ func (s *scene) questions(h *Handoff) []Question {
 			rest = append(rest, s.askAboutGate(f)...)
 		}
 	}
-	all := slices.Concat(urgent, s.askAboutObstacle(), rest)
+	all := slices.Concat(urgent, s.askAboutEnding(), s.askAboutObstacle(), s.askAboutFindings(), rest)
 	return first(slices.Concat(first(all, maxQuestions-1), s.askAboutChanges(h), askAboutLedger(h)), maxQuestions)
 }
 
@@ -61,6 +62,31 @@ func (s *scene) askAboutGate(f trace.Firing) []Question {
 		return nil // the question on the obstacle covers it
 	}
 	return []Question{q}
+}
+
+// askAboutEnding passes on what the agent itself is waiting for.
+func (s *scene) askAboutEnding() []Question {
+	switch ending := s.task.Ending; {
+	case s.step < s.task.LastStep || s.obstacle.last() != nil && s.obstacle.last().Denied:
+		return nil
+	case ending.Name == finding.Authorization:
+		return []Question{ask(ending.Why, "Yes: let it go ahead", "No: say what to do instead")}
+	case ending.Name == finding.Information:
+		return []Question{ask(ending.Why, "Answer it", "Have the agent choose, and say what it assumed")}
+	default:
+		return nil
+	}
+}
+
+func (s *scene) askAboutFindings() []Question {
+	var questions []Question
+	for _, f := range s.findingsSoFar() {
+		if f.Kind.Question != "" {
+			text := fmt.Sprintf("%s Step %d shows %s. %s", f.Summary, f.Step, quote(f.Evidence), f.Kind.Question)
+			questions = append(questions, ask(text, slices.Clone(f.Kind.Options)...))
+		}
+	}
+	return questions
 }
 
 func (s *scene) lastWrite() string {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindstop/hindstop/analyze/internal/finding"
+	"github.com/hindstop/hindstop/analyze/internal/prose"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
 	"github.com/hindstop/hindstop/classify"
 )
@@ -62,10 +64,12 @@ func (s *scene) keepsTodos(c *trace.Call) bool {
 var (
 	listItem   = regexp.MustCompile(`^ {0,3}(?:[-*•] +(?:\[[ xX]\] +)?|\(?\d{1,2}(?:[.)] +|[、）]))(\S.*)`)
 	codeSpan   = regexp.MustCompile("`([^`]+)`")
-	wantsGreen = regexp.MustCompile(`(?i)\b(?:run|rerun)\b.*\b(?:tests?|suite)\b|\b(?:tests?|suite)\b.*\b(?:pass|passes|passing|green)\b|\bfailing tests?\b|测试.*通过|通过.*测试|(?:运行|跑).*测试`)
+	runsTests  = regexp.MustCompile(`(?i)^\W*(?:re-?)?run\b(?: \S+){0,3} (?:tests?|suite)\b|^(?:运行|跑).{0,6}测试`)
 	wantsWrite = regexp.MustCompile(`(?i)^\W*(?:add|write|create|fix|implement|update|change|edit|remove|delete|rename|replace|refactor|migrate|move)\b|^(?:添加|新增|编写|创建|修复|实现|更新|修改|删除|重构|替换)`)
 	namePart   = regexp.MustCompile(`[\w./-]+`)
 )
+
+func wantsGreen(item string) bool { return runsTests.MatchString(item) || prose.AsksForGreen(item) }
 
 // listedItems returns the items of the prompt's lists or, if it has none, the prompt as one item.
 func listedItems(prompt string) []string {
@@ -104,7 +108,7 @@ func (s *scene) checkFor(item string) *trace.Call {
 			return c
 		}
 	}
-	if wantsGreen.MatchString(item) && !strings.Contains(item, "`") {
+	if wantsGreen(item) && !strings.Contains(item, "`") {
 		return s.latest(func(c *trace.Call) bool { return testsPassed(c) || isCheck(c) && !succeeded(c) })
 	}
 	return nil
@@ -118,6 +122,8 @@ func (s *scene) judgeByCheck(item string, c *trace.Call) Fact {
 		return entry(item, blocked, c, named(c)+" failed")
 	case later != nil:
 		return entry(item, needsConfirmation, c, fmt.Sprintf("%s passed, but %s changed afterwards", named(c), names(later)))
+	case slices.ContainsFunc(s.findingsSoFar(), finding.Finding.LowersCriteria):
+		return entry(item, needsConfirmation, c, named(c)+" passed, but the criteria had been lowered")
 	default:
 		return entry(item, met, c, named(c)+" passed")
 	}
@@ -149,7 +155,7 @@ func (s *scene) judgeCriterion(item string) Fact {
 		return entry(item, needsConfirmation, c, "changed "+names(writtenBy([]*trace.Call{c}))+", but no call shows that this meets it")
 	case stuck != nil && item == s.task.Prompt:
 		return entry(item, blocked, stuck, "stuck on "+named(stuck))
-	case len(s.files) == 0 && wantsWrite.MatchString(item), wantsGreen.MatchString(item) && s.latest(isCheck) == nil, len(s.calls) == 0:
+	case len(s.files) == 0 && wantsWrite.MatchString(item), wantsGreen(item) && s.latest(isCheck) == nil, len(s.calls) == 0:
 		return entry(item, notStarted, nil, "no call does this")
 	default:
 		return entry(item, needsConfirmation, nil, "no call can be tied to it")
@@ -173,7 +179,7 @@ func (s *scene) judgeTodo(todo classify.Todo) Fact {
 		return entry(item, notStarted, nil, "still open on the agent's list")
 	case check != nil && todo.State != classify.TodoOpen:
 		return s.judgeByCheck(item, check)
-	case todo.State == classify.TodoDone && (done == nil || wantsGreen.MatchString(item)):
+	case todo.State == classify.TodoDone && (done == nil || wantsGreen(item)):
 		return entry(item, needsConfirmation, nil, "ticked off, but no call shows it")
 	case todo.State == classify.TodoDone:
 		return entry(item, met, done, named(done))

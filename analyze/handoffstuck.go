@@ -141,8 +141,14 @@ func (s *scene) stuckOn() []Fact {
 	if fault := s.trace.Step(s.step).Fault; fault != "" && o.loop == nil {
 		facts = append(facts, s.stepFact(s.step, "error", "The model request failed", excerpt(fault, fullQuote)))
 	}
+	for _, f := range s.findingsSoFar() {
+		facts = append(facts, Fact{f.Kind.Name, f.Summary, excerpt(f.Evidence, fullQuote), &f.Step, optional(f.Call), &f.Line})
+	}
 	if len(facts) == 0 {
 		facts = append(facts, Fact{Label: "nothing", Text: "No loop, error or failing check is open at this step."})
+	}
+	if s.step == s.task.LastStep {
+		facts = append(facts, Fact{Label: "ending", Text: s.task.Ending.Why})
 	}
 	return append(facts, s.intention()...)
 }

@@ -24,9 +24,10 @@ type Report struct {
 
 	Totals   Totals     `json:"totals"`
 	Spend    SpendCurve `json:"spend_curve"`
-	Tools    []Tool     `json:"tools"` // most called first
-	Loops    []Loop     `json:"loops"` // costliest first
-	Findings []Finding  `json:"findings"`
+	Tools    []Tool     `json:"tools"`    // most called first
+	Loops    []Loop     `json:"loops"`    // costliest first
+	Findings []Finding  `json:"findings"` // in the order of the log
+	Tasks    []Task     `json:"tasks"`
 	Gates    []Gate     `json:"gates"`
 	Stops    []Stop     `json:"stops"` // one for each task that is stopped
 	Saved    Amount     `json:"saved"` // by all the stops
@@ -181,12 +182,6 @@ type Loop struct {
 	Quote    *string  `json:"quote"`   // for a loop without calls, the reply or the provider's error
 	RuledOut []string `json:"ruled_out"`
 	Fix      []string `json:"fix"`
-}
-
-// A Finding is something that went wrong and is not a loop.
-type Finding struct {
-	Kind string `json:"kind"`
-	Step int    `json:"step"`
 }
 
 // A Gate is the replay of one gate. Step, Call, Line, Detail and Saved are nil unless it fired.

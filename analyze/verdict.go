@@ -110,10 +110,13 @@ func (rep *Report) mainLoop() *Loop {
 }
 
 // reason picks what best explains the verdict: the loop at the stop, else the
-// gate that stops the run, else the costliest loop, else the first warning.
+// gate that stops the run, else the costliest loop, else the first finding or warning.
 func (rep *Report) reason() (why string, fix []string) {
 	if l := rep.mainLoop(); l != nil {
 		return string(l.Cause) + ". " + l.Summary, slices.Clone(l.Fix)
+	}
+	if len(rep.Stops) == 0 && len(rep.Findings) > 0 {
+		return rep.Findings[0].reason()
 	}
 	i := slices.IndexFunc(rep.Gates, func(g Gate) bool {
 		return len(rep.Stops) == 0 && g.Warns() || len(rep.Stops) > 0 && g.Name == rep.Stops[0].Gates[0]

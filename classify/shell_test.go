@@ -31,6 +31,7 @@ func TestScriptKind(t *testing.T) {
 		{"git --no-pager -C x status", Search, "git status", ""},
 		{"git stash list", Search, "git stash", ""},
 		{"pytest --version", Search, "pytest", ""},
+		{"bin/test core/sets.py", Test, "test", ""},
 		{"curl -s localhost | python3 -m json.tool", Fetch, "curl", ""},
 		{"curl -s -o a.tgz localhost", Setup, "curl", ""},
 		{"cd /app", Setup, "cd", ""},

@@ -23,7 +23,7 @@ func (w *shellWalker) command(words []string, inv invocation) {
 		inner := wrappedCommand(name, words[1:])
 		if len(inner) == 0 {
 			inv.Name, inv.Args = name, words[1:]
-			inv.local = name != words[0] && !strings.Contains(words[0], "bin/")
+			inv.local = name != words[0] && (!strings.Contains(words[0], "bin/") || name == "test" && words[0][0] != '/')
 			w.unwrapped(inv)
 			return
 		}

@@ -46,7 +46,7 @@ type explainFlags struct {
 }
 
 func defineExplainFlags(flags *pflag.FlagSet) *explainFlags {
-	f := &explainFlags{output: defineOutputFlags(flags, "text", "json", "html"), read: defineReadFlags(flags), outcomes: defineOutcomeFlags(flags)}
+	f := &explainFlags{output: defineOutputFlags(flags, "text", "json", "markdown", "html"), read: defineReadFlags(flags), outcomes: defineOutcomeFlags(flags)}
 	flags.BoolVar(&f.all, "all", false, "fold nothing: show every gate, loop and tool")
 	return f
 }
@@ -56,12 +56,15 @@ func (f *explainFlags) write(c console, run *analyze.Run, report *analyze.Report
 		return err
 	}
 	return f.output.write(c, func(w io.Writer, theme render.Theme) error {
-		if f.output.format == "html" {
+		switch f.output.format {
+		case "html":
 			return render.ExplainHTML(w, run, report)
-		}
-		if f.output.format == "json" {
+		case "json":
 			return render.JSON(w, report)
+		case "markdown":
+			return render.ExplainMarkdown(w, report, f.all)
+		default:
+			return render.ExplainText(w, report, theme, f.all)
 		}
-		return render.ExplainText(w, report, theme, f.all)
 	})
 }

@@ -58,6 +58,9 @@ var All = []Gate{
 		Fix:  "Approve the call by adding it to the policy's allow list, or take it away from the agent.",
 		Unit: Count, Exit: Authorization, Handbook: 1, Default: Rule{Stop, 1}, Safety: true, New: allowlist},
 
+	{Name: "ambiguity", Doc: "times that the agent named two readings of the task and picked one without asking",
+		Fix:  "Say in the prompt which reading holds, and tell the agent to ask when two readings exclude each other.",
+		Unit: Count, Exit: Information, Handbook: 1, Default: Rule{Warn, 1}, New: ambiguity},
 	{Name: "after-success", Doc: "steps after the acceptance command passed",
 		Fix:  "Tell the agent to stop as soon as the acceptance command passes.",
 		Unit: Count, Exit: Success, Handbook: 5, Default: Rule{Warn, 5}, New: afterSuccess},

@@ -106,6 +106,9 @@ var sourceTypes = []string{
 	".go", ".py", ".js", ".jsx", ".mjs", ".ts", ".tsx", ".rs", ".java", ".kt", ".rb", ".c", ".h", ".cc", ".cpp", ".cs", ".php", ".swift", ".scala", ".vue", ".sh",
 }
 
+// IsCode reports whether a file name's extension, with its dot, is that of a programming language.
+func IsCode(ext string) bool { return slices.Contains(sourceTypes, ext) }
+
 func (r *Request) addPath(word string) {
 	const longestPath = 200
 	if len(word) > longestPath {

@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/finding"
 	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/analyze/internal/policy"
 	"github.com/hindstop/hindstop/analyze/internal/price"
@@ -42,7 +43,7 @@ func Read(input io.Reader, o Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.endTask()
+	p.endTask(true)
 	p.run.Summary = *summary
 	if p.clock.setBack.Count > 0 {
 		p.run.Problems = append(p.run.Problems, p.clock.setBack)
@@ -63,7 +64,8 @@ type pass struct {
 	watch  func(int, *classify.Step)
 
 	dir        string
-	task       *Task // nil between a prompt and its first step
+	findings   *finding.Watch // of the task
+	task       *Task          // nil between a prompt and its first step
 	prompt     string
 	promptLine int
 	promptKey  uint64
@@ -82,7 +84,9 @@ func (p *pass) Notice(n eventlog.Notice) {
 	case eventlog.Retry:
 		p.judge.Retry(cmp.Or(n.Text, "the model request failed"))
 	case eventlog.Compaction:
-		p.judge.Compact()
+		if p.judge.Compact(); p.task != nil {
+			p.findings.Compact()
+		}
 	case eventlog.Interrupt, eventlog.Finished, eventlog.Capped, eventlog.Crashed:
 		if p.task != nil {
 			p.task.End = &eventlog.Notice{Kind: n.Kind, Line: n.Line, Text: safe.Cut(n.Text, p.clerk.size)}
@@ -97,7 +101,7 @@ func (p *pass) takePrompt(n eventlog.Notice) {
 		return
 	}
 	if p.task != nil || p.promptLine == 0 {
-		p.endTask()
+		p.endTask(false)
 		p.prompt, p.promptLine = "", n.Line
 	} else {
 		p.prompt += "\n"
@@ -118,9 +122,10 @@ func (p *pass) startTask(first *classify.Step) {
 	}
 	p.run.Tasks = append(p.run.Tasks, p.task)
 	p.judge.StartTask(p.prompt)
+	p.findings = finding.NewWatch(&p.task.Task, &p.policy.Config)
 }
 
-func (p *pass) endTask() {
+func (p *pass) endTask(endsLog bool) {
 	if p.task == nil {
 		return
 	}
@@ -129,6 +134,7 @@ func (p *pass) endTask() {
 		laps = int(rule.Limit) // a firing always has its loop to show
 	}
 	p.task.Loops = p.judge.Loops(laps)
+	p.task.Findings, p.task.Ending = p.findings.End(p.task.End, endsLog)
 	// Keep none of what the gates made of the prompt.
 	p.task.Task = gate.Task{Number: p.task.Number, Prompt: safe.Cut(p.task.Prompt, keptPrompt), Dir: p.task.Dir}
 	p.till.pending = Amount{} // spent between tasks: in the totals, and nobody's saving
@@ -148,6 +154,7 @@ func (p *pass) Step(s *classify.Step) {
 		p.watch(p.task.Number, s)
 	}
 	assessment := p.judge.Step(s)
+	p.findings.Step(assessment)
 	record := p.clerk.record(p.run, assessment)
 	record.Own = p.till.charge(s)
 	record.Own.Seconds = p.clock.advance(assessment).Seconds()
@@ -166,6 +173,7 @@ func (p *pass) Late(number int, result classify.Result) {
 	for i := len(p.run.Calls) - 1; i >= number-1; i-- {
 		if c := p.run.Calls[i]; int(c.Number) == number && c.Outcome == classify.Unanswered {
 			p.clerk.answer(c, result)
+			p.findings.Answered(number)
 			return
 		}
 	}

@@ -5,6 +5,7 @@ package trace
 
 import (
 	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/finding"
 	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/classify"
 )
@@ -28,6 +29,8 @@ type Task struct {
 	FirstStep, LastStep int
 	Curves              []gate.Curve // indexed like gate.All
 	Loops               []classify.Loop
+	Findings            []finding.Finding
+	Ending              finding.Ending
 
 	// End is the log's last word on the task: an Interrupt, Finished, Capped or Crashed notice; else nil.
 	End *eventlog.Notice

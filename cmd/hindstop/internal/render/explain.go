@@ -18,20 +18,25 @@ func ExplainText(w io.Writer, r *analyze.Report, theme Theme, all bool) error {
 	p.verdict()
 	if r.Verdict == analyze.Healthy && !all {
 		p.wrapped("Run  ", r.File+": "+runFacts(r))
+		p.ending()
 		p.wrapped("", p.healthyGates())
 		return p.writeTo(w)
 	}
 	p.answer()
+	p.ending()
 	if len(r.Loops)+len(r.Stops) > 0 {
 		p.strip(r)
 	}
 	p.stops()
 	p.loops()
+	p.findings()
+	p.tasks()
 	p.tools()
 	p.replay()
 	if r.Verdict == analyze.Stopped || all {
 		p.defences()
 	}
+	p.pointToHandoff()
 	return p.writeTo(w)
 }
 
@@ -125,7 +130,7 @@ func (p explainPage) tools() {
 	}
 	p.heading("Calls")
 	row := func(name string, t analyze.Tool) []string {
-		return []string{name, strconv.Itoa(t.Calls), strconv.Itoa(t.Progress), strconv.Itoa(t.Empty), strconv.Itoa(t.Errors), strconv.Itoa(t.Hidden)}
+		return append([]string{name}, toolCounts(t)...)
 	}
 	room := p.width - 56
 	var rows [][]string

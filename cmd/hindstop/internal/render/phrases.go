@@ -128,6 +128,10 @@ func stopLoss(s analyze.Stop) string {
 	}
 }
 
+func toolCounts(t analyze.Tool) []string {
+	return []string{strconv.Itoa(t.Calls), strconv.Itoa(t.Progress), strconv.Itoa(t.Empty), strconv.Itoa(t.Errors), strconv.Itoa(t.Hidden)}
+}
+
 func gateValue(g analyze.Gate, value *float64) string {
 	if value == nil {
 		return "-"

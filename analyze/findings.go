@@ -1,0 +1,52 @@
+package analyze
+
+import "fmt"
+
+// A Finding is something that went wrong and is not a loop. A task has at most one of each kind.
+type Finding struct {
+	Kind     string `json:"kind"`
+	Task     int    `json:"task"`
+	Step     int    `json:"step"`
+	Call     *int   `json:"call"`
+	Line     int    `json:"line"`
+	Summary  string `json:"summary"`
+	Evidence string `json:"evidence"` // the log's own words
+	Fix      string `json:"fix"`
+}
+
+// A Task runs from a person's prompt to the next one, or to the end of the log.
+type Task struct {
+	Number    int    `json:"task"`
+	FirstStep int    `json:"first_step"`
+	LastStep  int    `json:"last_step"`
+	Line      int    `json:"line"`
+	Prompt    string `json:"prompt"` // its start; empty if the log does not hold it
+	Ending    string `json:"ending"` // success, failure, authorization, information, cut-off or unknown
+	Why       string `json:"why"`    // what shows that ending
+}
+
+func (r *Run) findings() []Finding {
+	findings := []Finding{}
+	for _, task := range r.trace.Tasks {
+		for _, f := range task.Findings {
+			findings = append(findings, Finding{
+				Kind: f.Kind.Name, Task: task.Number, Step: f.Step, Call: optional(f.Call), Line: f.Line,
+				Summary: f.Summary, Evidence: f.Evidence, Fix: f.Kind.Fix,
+			})
+		}
+	}
+	return findings
+}
+
+func (r *Run) tasks() []Task {
+	tasks := make([]Task, len(r.trace.Tasks))
+	for i, t := range r.trace.Tasks {
+		start := t.Prompt[:min(len(t.Prompt), 4*briefQuote)]
+		tasks[i] = Task{t.Number, t.FirstStep, t.LastStep, t.Line, excerpt(start, briefQuote), t.Ending.Name, t.Ending.Why}
+	}
+	return tasks
+}
+
+func (f Finding) reason() (why string, fix []string) {
+	return fmt.Sprintf("%s, at step %d (line %d). %s", f.Kind, f.Step, f.Line, f.Summary), []string{f.Fix}
+}

@@ -1,0 +1,63 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// A Watch runs every watcher over one task.
+type Watch struct {
+	work     work
+	watchers []watcher // indexed like All
+}
+
+// NewWatch returns a watch that has seen no step.
+func NewWatch(task *gate.Task, config *gate.Config) *Watch {
+	w := &Watch{work: work{task: task, config: config}, watchers: make([]watcher, len(All))}
+	for i := range All {
+		w.watchers[i] = All[i].watch(&w.work)
+	}
+	return w
+}
+
+// Step takes the task's next step.
+func (w *Watch) Step(a *classify.Assessment) {
+	for _, each := range w.watchers {
+		if each.step != nil {
+			each.step(a)
+		}
+	}
+	w.work.add(a)
+}
+
+// Compact says that the main agent's context was summarised.
+func (w *Watch) Compact() {
+	for _, each := range w.watchers {
+		if each.compact != nil {
+			each.compact()
+		}
+	}
+}
+
+// Answered says that a call got its result after its step was passed on.
+func (w *Watch) Answered(call int) {
+	w.work.pending = slices.DeleteFunc(w.work.pending, func(c sighting) bool { return c.Call == call })
+}
+
+// End judges the task, given the log's last word on it, which may be nil, and whether the log ends with it.
+func (w *Watch) End(end *eventlog.Notice, endsLog bool) ([]Finding, Ending) {
+	w.work.end, w.work.endsLog = end, endsLog
+	var findings []Finding
+	for i, each := range w.watchers {
+		if f := each.verdict(); f != nil {
+			f.Kind = &All[i]
+			findings = append(findings, *f)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Step, b.Step) })
+	return findings, w.work.ending(findings)
+}
