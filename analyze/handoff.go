@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,7 +108,7 @@ func (r *Run) Handoff(o HandoffOptions) (*Handoff, error) {
 		return nil, err
 	}
 	h := &Handoff{
-		Schema: Schema, File: r.name, Policy: r.policy.Name, Task: s.task.Number, Prompt: excerpt(s.task.Prompt, fullQuote),
+		Schema: Schema, File: r.name, Policy: r.policy.Name, Task: s.task.Number, Prompt: excerpt(s.prompt, 2*fullQuote),
 		Step: s.step, Later: s.later(), Spent: s.spent(), Gates: s.firedGates(),
 		Done: s.done(), Diff: s.diff(), StuckOn: s.stuckOn(), Tried: s.tried(), Rollback: s.rollback(), Escalation: s.escalation(),
 	}
@@ -127,24 +128,29 @@ func (r *Run) Handoff(o HandoffOptions) (*Handoff, error) {
 type scene struct {
 	*Run
 	task     *trace.Task
+	prompt   string // without the hidden comments of an issue template
 	step     int
 	calls    []*trace.Call  // of the task so far
 	stop     []trace.Firing // if the policy stops the task at this step
-	files    []FileChange
+	files    []FileChange   // that differ, outside temporary folders
+	scratch  int            // how many differ inside them
 	obstacle obstacle
 }
+
+var hiddenComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 
 func (r *Run) sceneAt(o HandoffOptions) (*scene, error) {
 	task, err := r.taskAt(o)
 	if err != nil {
 		return nil, err
 	}
-	s := &scene{Run: r, task: task, step: cmp.Or(o.Step, task.LastStep)}
+	s := &scene{Run: r, task: task, prompt: hiddenComment.ReplaceAllString(task.Prompt, ""), step: cmp.Or(o.Step, task.LastStep)}
 	if stop := task.Stop(r.policy.Rules); stop != nil && (o.Step == 0 || o.Step == int(stop[0].Step)) {
 		s.stop, s.step = stop, int(stop[0].Step)
 	}
 	s.calls = r.trace.CallsIn(task.FirstStep, s.step)
-	s.files, s.obstacle = changedFiles(s.calls), s.findObstacle()
+	s.files, s.scratch = changedFiles(s.calls)
+	s.obstacle = s.findObstacle()
 	return s, nil
 }
 

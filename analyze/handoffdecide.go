@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -91,9 +90,9 @@ func (s *scene) askAboutFindings() []Question {
 
 func (s *scene) lastWrite() string {
 	if c := s.latest(wrote); c != nil {
-		return fmt.Sprintf("the last write was to %s at step %d", c.Changes[0].Path, c.Step)
+		return fmt.Sprintf("the last write was to %s at step %d", names(writtenBy([]*trace.Call{c})), c.Step)
 	}
-	return "nothing has been written in " + plural(s.step-s.task.FirstStep+1, "step")
+	return "no file of the project has changed in " + plural(s.step-s.task.FirstStep+1, "step")
 }
 
 func (s *scene) askAboutObstacle() []Question {
@@ -163,8 +162,8 @@ func (s *scene) askAboutFailure(c *trace.Call, transient bool) Question {
 		return ask(failure+" How should this edit be made?", "Make it by hand, and let the agent go on from there",
 			"Have the agent read the file again and replace the whole block", "Drop it: it is the wrong change")
 	default:
-		return ask(failure+" Can that be put right?", "Yes: "+remedy(c.Result, c.Kind, c.Denied)+", then resume",
-			fmt.Sprintf("No: tell the agent to do without %s", cmp.Or(c.Group, "it")), "No, and the task depends on it: end the task")
+		return ask(failure+" Can that be put right?", "Yes, and then resume: "+remedy(c.Result, c.Kind, c.Denied),
+			"No: tell the agent to go on without it", "No, and the task depends on it: end the task")
 	}
 }
 
@@ -174,12 +173,14 @@ func (s *scene) askAboutChanges(h *Handoff) []Question {
 		return nil
 	}
 	state, verify := "No test has run on them", "Run the tests first, and keep them if they pass"
-	if check := s.latest(func(c *trace.Call) bool { return isCheck(c) || c == s.obstacle.last() && c.Kind == classify.Run }); check != nil {
+	if check := s.latest(func(c *trace.Call) bool {
+		return isCheck(c) || c == s.obstacle.last() && c.Kind == classify.Run && !succeeded(c)
+	}); check != nil {
 		verify = fmt.Sprintf("Run %s first, and keep them if it passes", named(check))
 		if writtenBy(s.after(check)) != nil {
 			state = fmt.Sprintf("The last check, at call %d, came before the latest of them", check.Number)
-		} else if state = fmt.Sprintf("With them, call %d passed", check.Number); !succeeded(check) {
-			state, verify = fmt.Sprintf("With them, call %d failed", check.Number), "Keep only some: name them"
+		} else if state = fmt.Sprintf("The last check, call %d, passed", check.Number); !succeeded(check) {
+			state, verify = fmt.Sprintf("The last run since, call %d, failed", check.Number), "Keep only part of them"
 		}
 	}
 	return []Question{ask(fmt.Sprintf("Keep the changes to %s? %s.", names(changed), state), "Keep them", verify, "Roll back to "+h.Rollback.point())}

@@ -3,6 +3,7 @@ package analyze
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-const listedFiles, listedActions, listedChecks = 12, 5, 3
+const listedFiles, listedActions, listedChecks = 12, 4, 2
 
 // done lists the actions that are not writes; the diff has those.
 func (s *scene) done() []Fact {
@@ -30,6 +31,11 @@ func (s *scene) done() []Fact {
 	}
 	if looks != nil {
 		facts = append(facts, Fact{Label: "looked", Text: names(looks) + " brought something new"})
+	}
+	if len(s.files) == 0 { // where it has been is all that it has to show
+		for _, c := range s.latestOfEach(listedActions, func(c *trace.Call) bool { return c.Kind == classify.Read && succeeded(c) && c.Progress }) {
+			facts = append(facts, callFact(c, "read", "", shown(c, briefQuote)))
+		}
 	}
 	for _, c := range s.latestOfEach(listedActions, func(c *trace.Call) bool {
 		acts := c.Kind == classify.Run || c.Kind == classify.Setup || c.Kind == classify.Other || c.Kind == classify.Delegate
@@ -83,13 +89,24 @@ func testsPassed(c *trace.Call) bool {
 }
 
 func wrote(c *trace.Call) bool {
-	return slices.ContainsFunc(c.Changes, func(change classify.Change) bool { return change.Effect != classify.Unchanged })
+	return slices.ContainsFunc(c.Changes, func(change classify.Change) bool { return counts(change) })
 }
+
+// counts leaves out writes that change nothing, and throwaways in the system's temporary folders.
+func counts(change classify.Change) bool {
+	return change.Effect != classify.Unchanged && !isTemporary(change.Path)
+}
+
+func isTemporary(file string) bool {
+	return slices.ContainsFunc([]string{"/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"}, func(dir string) bool { return strings.HasPrefix(file, dir) })
+}
+
+var leadingCd = regexp.MustCompile(`^cd \S+ && `)
 
 // shown gives a call as a reader would retype it: a command line, or a tool with its arguments.
 func shown(c *trace.Call, size int) string {
 	if c.Group != c.Tool {
-		return excerpt(c.Args, size)
+		return excerpt(leadingCd.ReplaceAllString(c.Args, ""), size)
 	}
 	return excerpt(c.Tool+" "+c.Args, size)
 }
@@ -116,9 +133,8 @@ func resultOf(c *trace.Call, size int) string {
 	}
 }
 
-// changedFiles returns the files that differ after the calls, in the order of their first change.
-func changedFiles(calls []*trace.Call) []FileChange {
-	var files []FileChange
+// changedFiles returns the files that differ after the calls, in the order of their first change, and counts the temporary ones apart.
+func changedFiles(calls []*trace.Call) (files []FileChange, temporary int) {
 	places := map[string]int{}
 	for _, c := range calls {
 		for _, change := range c.Changes {
@@ -130,7 +146,10 @@ func changedFiles(calls []*trace.Call) []FileChange {
 			files[i] = FileChange{change.Path, statusOf(change), change.Added, change.Removed, change.LowerBound, int(c.Number)}
 		}
 	}
-	return slices.DeleteFunc(files, func(f FileChange) bool { return f.Status == "" })
+	files = slices.DeleteFunc(files, func(f FileChange) bool { return f.Status == "" })
+	all := len(files)
+	files = slices.DeleteFunc(files, func(f FileChange) bool { return isTemporary(f.Path) })
+	return files, all - len(files)
 }
 
 func statusOf(c classify.Change) string {
@@ -147,7 +166,7 @@ func statusOf(c classify.Change) string {
 }
 
 func (s *scene) diff() Diff {
-	d := Diff{Summary: "No file differs from the start of the task.", Count: len(s.files), Files: first(s.files, listedFiles)}
+	d := Diff{Summary: "The log shows no change to a file.", Count: len(s.files), Files: first(s.files, listedFiles)}
 	for _, f := range s.files {
 		d.Added, d.Removed, d.LowerBound = d.Added+f.Added, d.Removed+f.Removed, d.LowerBound || f.LowerBound
 	}
@@ -157,17 +176,13 @@ func (s *scene) diff() Diff {
 	case d.Count > 0:
 		d.Summary = fmt.Sprintf("%s changed, +%d -%d lines.", plural(d.Count, "file"), d.Added, d.Removed)
 	}
-	return d
-}
-
-func pathsOf(files []FileChange, wanted func(FileChange) bool) []string {
-	var paths []string
-	for _, f := range files {
-		if wanted(f) {
-			paths = append(paths, f.Path)
-		}
+	if s.scratch > 0 {
+		d.Summary += " Not counted: " + plural(s.scratch, "file") + " in temporary folders."
 	}
-	return paths
+	if s.latest(func(c *trace.Call) bool { return c.Kind == classify.Run && succeeded(c) }) != nil {
+		d.Summary += " The programs that it ran may have changed more: check git status."
+	}
+	return d
 }
 
 // writtenBy names the files that the calls changed.
@@ -176,7 +191,7 @@ func writtenBy(calls []*trace.Call) []string {
 	seen := map[string]bool{}
 	for _, c := range calls {
 		for _, change := range c.Changes {
-			if change.Effect != classify.Unchanged && !seen[change.Path] {
+			if counts(change) && !seen[change.Path] {
 				seen[change.Path], paths = true, append(paths, change.Path)
 			}
 		}
@@ -186,34 +201,3 @@ func writtenBy(calls []*trace.Call) []string {
 
 // after returns the calls of the scene that follow c.
 func (s *scene) after(c *trace.Call) []*trace.Call { return s.calls[slices.Index(s.calls, c)+1:] }
-
-func (s *scene) rollback() Rollback {
-	var back Rollback
-	changed := pathsOf(s.files, func(FileChange) bool { return true })
-	created := pathsOf(s.files, func(f FileChange) bool { return f.Status == "created" })
-	back.Advice = "The start of the task: no tests have passed in it."
-	green := s.latest(testsPassed)
-	if green != nil {
-		back.Step, back.Call, changed = new(int(green.Step)), new(int(green.Number)), writtenBy(s.after(green))
-		back.Advice = fmt.Sprintf("Step %d (call %d, line %d), where %s passed.", green.Step, green.Number, green.Line, named(green))
-	}
-	commit := s.latest(func(c *trace.Call) bool { return succeeded(c) && strings.Contains(c.Args, "git commit") })
-	switch {
-	case len(changed) == 0:
-		back.Advice += " Nothing has changed since, so there is nothing to undo."
-	case commit != nil:
-		back.Advice += fmt.Sprintf(" %s changed since. Call %d made a commit, so git reset --hard goes back only to that.", plural(len(changed), "file"), commit.Number)
-	case green != nil && len(changedFiles(s.calls[:len(s.calls)-len(s.after(green))])) > 0:
-		back.Advice += fmt.Sprintf(" %s changed since. Undo only those edits: git reset --hard would also drop the work before that step.", plural(len(changed), "file"))
-	default:
-		back.Advice += fmt.Sprintf(" %s changed since. git reset --hard undoes the tracked ones, along with anything uncommitted before the task.", plural(len(changed), "file"))
-	}
-	if len(created) > 0 {
-		back.Advice += fmt.Sprintf(" It leaves behind the %s that the task created.", plural(len(created), "file"))
-		if len(changed) == 0 {
-			back.Advice = strings.Replace(back.Advice, " It leaves", " git reset --hard would leave", 1)
-		}
-	}
-	back.Changed, back.Created = first(changed, listedFiles), first(created, listedFiles)
-	return back
-}

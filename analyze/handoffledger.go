@@ -39,7 +39,7 @@ func (s *scene) ledger() (facts []Fact, source string) {
 			}
 			return withRest(facts, len(list.Todos)), "to-do list"
 		}
-		criteria, source = listedItems(s.task.Prompt), fromPrompt
+		criteria, source = listedItems(s.prompt), fromPrompt
 	}
 	if len(criteria) == 0 {
 		return []Fact{}, "none"
@@ -153,7 +153,7 @@ func (s *scene) judgeCriterion(item string) Fact {
 		return entry(item, inProgress, c, "changed "+names(writtenBy([]*trace.Call{c})))
 	case c != nil:
 		return entry(item, needsConfirmation, c, "changed "+names(writtenBy([]*trace.Call{c}))+", but no call shows that this meets it")
-	case stuck != nil && item == s.task.Prompt:
+	case stuck != nil && item == s.prompt:
 		return entry(item, blocked, stuck, "stuck on "+named(stuck))
 	case len(s.files) == 0 && wantsWrite.MatchString(item), wantsGreen(item) && s.latest(isCheck) == nil, len(s.calls) == 0:
 		return entry(item, notStarted, nil, "no call does this")

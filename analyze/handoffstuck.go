@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,15 +12,17 @@ import (
 
 const (
 	// recentSteps is how far back a loop or a failure still counts as what the agent is stuck on.
-	recentSteps  = 3
-	listedTries  = 8
-	leadingTries = 3
+	recentSteps = 3
+	listedTries = 8
+	// earlierTries is how many tries from before the obstacle are listed, where there is room.
+	earlierTries = 4
 )
 
 // An obstacle is what stands in the agent's way. The zero value is none.
 type obstacle struct {
 	loop     *Loop
 	setbacks []*trace.Call // each time that it was met, in order
+	round    []*trace.Call // all the calls of a loop that repeats one round
 }
 
 func (o obstacle) last() *trace.Call {
@@ -34,7 +35,13 @@ func (o obstacle) last() *trace.Call {
 func (s *scene) findObstacle() obstacle {
 	for _, found := range slices.Backward(s.task.Loops) {
 		if found, ok := s.soFar(found); ok && found.LastStep >= s.step-recentSteps {
-			return obstacle{new(s.loop(s.task, found)), s.setbacksOf(found)}
+			o := obstacle{loop: new(s.loop(s.task, found)), setbacks: s.setbacksOf(found)}
+			for _, i := range found.Calls {
+				if found.Cause == classify.MissingExit {
+					o.round = append(o.round, s.trace.Calls[i])
+				}
+			}
+			return o
 		}
 	}
 	last := s.openFailure()
@@ -126,11 +133,11 @@ func (s *scene) stuckOn() []Fact {
 		facts = append(facts, f)
 	}
 	if last != nil {
-		label := "answer"
+		label, size := "answer", briefQuote
 		if last.Outcome == classify.Failed {
-			label = "error"
+			label, size = "error", fullQuote
 		}
-		facts = append(facts, callFact(last, label, `"`+shown(last, fullQuote)+`"`, resultOf(last, fullQuote)))
+		facts = append(facts, callFact(last, label, `"`+shown(last, briefQuote)+`"`, resultOf(last, size)))
 	}
 	if o.loop != nil {
 		facts = append(facts, Fact{Label: "fix", Text: strings.Join(o.loop.Fix, " ")})
@@ -155,8 +162,9 @@ func (s *scene) stuckOn() []Fact {
 
 // intention gives the agent's latest words, and its next move if the log has one.
 func (s *scene) intention() []Fact {
+	const lookBack = 15
 	var facts []Fact
-	for n := s.step; n >= max(s.task.FirstStep, s.step-recentSteps); n-- {
+	for n := s.step; n >= max(s.task.FirstStep, s.step-lookBack); n-- {
 		if say := s.trace.Step(n).Say; say != "" {
 			facts = append(facts, s.stepFact(n, "said", "", excerpt(say, fullQuote)))
 			break
@@ -181,49 +189,49 @@ type try struct {
 	times  int
 }
 
-// tries returns the different approaches to the obstacle or, if it is new, to the task.
-func (s *scene) tries() []*try {
-	setbacks := map[*trace.Call]bool{}
-	for _, c := range s.obstacle.setbacks {
-		setbacks[c] = true
+// tries returns the different approaches, and how many of them came before the obstacle.
+func (s *scene) tries() (tries []*try, earlier int) {
+	o := s.obstacle
+	chosen := map[*trace.Call]bool{}
+	for _, c := range slices.Concat(o.setbacks, o.round) {
+		chosen[c] = true
 	}
-	var tries []*try
 	var writes []*trace.Call
 	seen := map[[2]uint64]*try{}
 	for _, c := range s.calls {
-		if len(setbacks) > 1 && c == s.obstacle.setbacks[0] {
-			if tries = nil; c.Kind != classify.Run && !isCheck(c) {
-				writes = nil // this call does not test them
-			}
-			clear(seen)
-		}
-		if !setbacks[c] && !isCheck(c) && c.Outcome != classify.Failed && (c.Kind != classify.Run || writes == nil) {
+		tests := isCheck(c) || c.Kind == classify.Run && writes != nil
+		if !chosen[c] && !tests && c.Outcome != classify.Failed {
 			if wrote(c) {
 				writes = append(writes, c)
 			}
 			continue
 		}
-		key := [2]uint64{c.ArgsKey}
-		for _, w := range writes {
+		t, key := &try{call: c}, [2]uint64{c.ArgsKey}
+		if tests {
+			t.writes, writes = writes, nil
+		}
+		for _, w := range t.writes {
 			key[1] += w.ArgsKey
 		}
 		if seen[key] == nil {
-			seen[key] = &try{call: c, writes: writes}
-			tries = append(tries, seen[key])
+			seen[key], tries = t, append(tries, t)
+			earlier += one(o.last() != nil && c.Number < o.setbacks[0].Number && !chosen[c])
 		}
 		seen[key].times++
-		writes = nil
 	}
-	return tries
+	return tries, earlier
 }
 
+// tried lists the latest tries, always with the first at the obstacle.
 func (s *scene) tried() []Fact {
-	facts, tries := []Fact{}, s.tries()
+	facts := []Fact{}
+	tries, earlier := s.tries()
+	from := max(len(tries)-listedTries, earlier-earlierTries, 0)
+	if left := from - one(earlier < from); left > 0 {
+		facts = append(facts, Fact{Label: "more", Text: fmt.Sprintf("%d not shown, before call %d", left, tries[from].call.Number)})
+	}
 	for i, t := range tries {
-		if skipped := len(tries) - listedTries; skipped > 1 && i >= leadingTries && i < leadingTries+skipped {
-			if i == leadingTries {
-				facts = append(facts, Fact{Label: "more", Text: fmt.Sprintf("%d others, from call %d on", skipped, t.call.Number)})
-			}
+		if i < from && i != earlier {
 			continue
 		}
 		text := named(t.call)
@@ -238,102 +246,4 @@ func (s *scene) tried() []Fact {
 		facts = append(facts, callFact(t.call, string(t.call.Outcome), text, resultOf(t.call, briefQuote)))
 	}
 	return facts
-}
-
-// escalation holds the run against the ladder: one targeted retry, one new
-// approach, asking a person, and that person's decision to roll back.
-func (s *scene) escalation() []Fact {
-	facts := []Fact{}
-	if f, ok := s.firingWith(gate.Authorization, gate.Information); ok {
-		due := "A person's answer was due here"
-		if gate.All[f.Gate].Exit == gate.Authorization {
-			due = "A person's approval was due here"
-		}
-		fact := s.stepFact(int(f.Step), "ask", fmt.Sprintf("%s, for %s. %s", due, gate.All[f.Gate].Name, s.askedAfter(int(f.Step))), "")
-		fact.Call, *fact.Line = s.place(f.Point)
-		facts = append(facts, fact)
-	}
-	setbacks := s.obstacle.setbacks
-	for i, rung := range []struct{ label, due string }{
-		{"retry", "After the first setback, one retry aimed at its cause was due."},
-		{"new-approach", "After the second, one different approach was due."},
-		{"ask", "After the third, it was time to ask a person."},
-	}[:min(len(setbacks), 3)] {
-		did := s.askedAfter(int(setbacks[i].Step))
-		if rung.label != "ask" {
-			did = s.nextMove(i)
-		}
-		facts = append(facts, callFact(setbacks[i], rung.label, rung.due+" "+did, ""))
-	}
-	if l := s.obstacle.loop; l != nil && len(setbacks) == 0 {
-		step := min(l.FirstStep+2, s.step)
-		facts = append(facts, s.stepFact(step, "ask", "After three steps that got nowhere, it was time to tell a person. "+s.askedAfter(step), ""))
-	}
-	if c := s.worsened(); c != nil {
-		facts = append(facts, callFact(c, "roll-back", "Tests that had passed failed here, so a person should have decided whether to roll back. "+s.askedAfter(int(c.Step)), ""))
-	} else if len(setbacks) >= 3 && len(s.files) > 0 {
-		facts = append(facts, callFact(s.obstacle.last(), "roll-back", "Whether to roll back is now a person's decision.", ""))
-	}
-	slices.SortStableFunc(facts, func(a, b Fact) int { return cmp.Compare(*a.Step, *b.Step) })
-	return facts
-}
-
-// firingWith returns the earliest firing so far of a gate with one of the exits.
-func (s *scene) firingWith(exits ...gate.Exit) (trace.Firing, bool) {
-	for _, f := range slices.Backward(s.firings()) {
-		if slices.Contains(exits, gate.All[f.Gate].Exit) {
-			return f, true
-		}
-	}
-	return trace.Firing{}, false
-}
-
-// nextMove says what the agent did between one setback and the next.
-func (s *scene) nextMove(i int) string {
-	setbacks := s.obstacle.setbacks
-	if i+1 == len(setbacks) {
-		return "It has not tried again."
-	}
-	this, next := setbacks[i], setbacks[i+1]
-	between := s.after(this)
-	switch files := writtenBy(between[:max(slices.Index(between, next), 0)]); {
-	case files != nil:
-		return fmt.Sprintf("It changed %s and tried again at call %d.", names(files), next.Number)
-	case this.ArgsKey == next.ArgsKey:
-		return fmt.Sprintf("It repeated the same call, at call %d.", next.Number)
-	case this.Group == next.Group:
-		return fmt.Sprintf("It called %s again with other arguments, at call %d.", next.Group, next.Number)
-	default:
-		return fmt.Sprintf("It turned to %s, at call %d.", next.Group, next.Number)
-	}
-}
-
-func (s *scene) askedAfter(step int) string {
-	for _, c := range s.trace.CallsIn(step, s.task.LastStep) {
-		if c.Kind == classify.Ask {
-			return fmt.Sprintf("It asked at call %d.", c.Number)
-		}
-	}
-	if rest := s.task.LastStep - step; rest > 0 {
-		return fmt.Sprintf("It went on by itself for %s.", plural(rest, "more step"))
-	}
-	return "The task ends there."
-}
-
-// worsened returns the first test run that passed fewer cases than the same tests had, unless they have recovered.
-func (s *scene) worsened() *trace.Call {
-	var worse *trace.Call
-	best := map[string]int{}
-	for _, c := range s.calls {
-		switch t := c.Tests; {
-		case t == nil || !t.Counted:
-		case t.Passed < best[t.Suite] && t.Failed > 0:
-			worse = cmp.Or(worse, c)
-		default:
-			if best[t.Suite] = t.Passed; worse != nil && worse.Tests.Suite == t.Suite {
-				worse = nil
-			}
-		}
-	}
-	return worse
 }

@@ -12,6 +12,7 @@ import (
 
 // What an empty part of a hand-off says.
 const (
+	noPrompt          = "The log does not hold the prompt."
 	nothingTried      = "No check was run, and no call failed."
 	nothingToDecide   = "Nothing in the log needs a decision."
 	nothingToEscalate = "None was due."
@@ -23,9 +24,7 @@ func HandoffText(w io.Writer, h *analyze.Handoff, theme Theme) error {
 	p := newPage(theme)
 	p.styled(p.strong, "", h.Headline)
 	p.wrapped("Log   ", h.File+", under the "+h.Policy+" policy. "+h.Later)
-	if h.Prompt != "" {
-		p.wrapped("Task  ", h.Prompt)
-	}
+	p.wrapped("Task  ", cmp.Or(h.Prompt, noPrompt))
 	if len(h.Gates) > 0 {
 		p.heading("Gates that fired")
 		p.facts(h.Gates, "")

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -36,9 +37,7 @@ func HandoffMarkdown(w io.Writer, h *analyze.Handoff) error {
 	var d document
 	d.add("# Hand-off: " + mdCode(h.File))
 	d.add(strings.TrimSpace("**" + mdText(h.Headline) + "** Policy: " + mdText(h.Policy+". "+h.Later)))
-	if h.Prompt != "" {
-		d.add("> " + mdText(h.Prompt))
-	}
+	d.add("> " + mdText(cmp.Or(h.Prompt, noPrompt)))
 	if len(h.Gates) > 0 {
 		d.section("Gates that fired")
 		d.facts(h.Gates, "")
