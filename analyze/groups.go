@@ -95,8 +95,8 @@ func loopGroups(runs []*scoredRun, name func(*Loop) string) []Group {
 func findingGroups(runs []*scoredRun) []Group {
 	g := grouping{}
 	for _, e := range runs {
-		for _, f := range e.Report.Findings {
-			g.add(f.Kind, member{scoredRun: e})
+		for _, f := range e.findings {
+			g.add(f.Kind, member{scoredRun: e, fix: []string{f.Fix}})
 		}
 	}
 	return g.groups()

@@ -60,9 +60,10 @@ func percent(part, whole float64) float64 {
 // A scoredRun is a run without the tasks that another log holds.
 type scoredRun struct {
 	Standing
-	history history.History
-	stops   []Stop
-	loops   []*Loop
+	history  history.History
+	stops    []Stop
+	loops    []*Loop
+	findings []*Finding
 }
 
 // newScoredRun leaves out the tasks whose numbers are the keys of copied.
@@ -86,6 +87,11 @@ func newScoredRun(rep *Report, h history.History, copied map[int]int) *scoredRun
 	for i := range rep.Loops {
 		if own(rep.Loops[i].Task) {
 			e.loops = append(e.loops, &rep.Loops[i])
+		}
+	}
+	for i := range rep.Findings {
+		if own(rep.Findings[i].Task) {
+			e.findings = append(e.findings, &rep.Findings[i])
 		}
 	}
 	return e
@@ -139,7 +145,7 @@ func (e *scoredRun) findReason() {
 	} else if len(rep.Stops) > 0 && len(rep.Stops[0].Gates) > 0 {
 		e.Reason = &rep.Stops[0].Gates[0]
 	} else if len(rep.Findings) > 0 {
-		e.Reason = &rep.Findings[0].Kind
+		e.Reason, e.Line = &rep.Findings[0].Kind, optional(rep.Findings[0].Line)
 	} else if i := slices.IndexFunc(rep.Gates, Gate.Warns); i >= 0 {
 		e.Reason, e.Line = &rep.Gates[i].Name, rep.Gates[i].Line
 	}

@@ -153,3 +153,12 @@ func TestPlacesOutliersAndFalseStops(t *testing.T) {
 		t.Errorf("%d graded, %d successes, %d false stops, gate %+v", s.Graded, s.Successes, s.FalseStops, loop)
 	}
 }
+
+func TestAFindingKeepsItsLineAndFix(t *testing.T) {
+	claim := fixtures.NewBuilder("Fix the test.").Each(fixtures.Edit("a.py", "x", "y"), fixtures.Fail("pytest", "1 failed in 0.1s")).Step("All tests pass.")
+	reports := scored(t, logText(claim))
+	s, f := analyze.Summarize(reports), reports[0].Findings[0]
+	if run, group := s.Ranking[0], s.Findings[0]; *run.Reason != "premature-done" || *run.Line != f.Line || group.Name != f.Kind || group.Fix != f.Fix {
+		t.Errorf("got %+v and %+v for %+v", run, group, f)
+	}
+}
