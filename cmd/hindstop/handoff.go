@@ -48,15 +48,17 @@ func defineHandoff(flags *pflag.FlagSet) action {
 		if err != nil {
 			return fmt.Errorf("%s: %w", report.File, err)
 		}
-		return output.write(c, func(w io.Writer, theme render.Theme) error {
-			switch output.format {
-			case "json":
-				return render.JSON(w, handoff)
-			case "markdown":
-				return render.HandoffMarkdown(w, handoff)
-			default:
-				return render.HandoffText(w, handoff, theme)
-			}
-		})
+		return output.write(c, func(w io.Writer, theme render.Theme) error { return drawHandoff(w, handoff, output.format, theme) })
+	}
+}
+
+func drawHandoff(w io.Writer, handoff *analyze.Handoff, format string, theme render.Theme) error {
+	switch format {
+	case "json":
+		return render.JSON(w, handoff)
+	case "markdown":
+		return render.HandoffMarkdown(w, handoff)
+	default:
+		return render.HandoffText(w, handoff, theme)
 	}
 }

@@ -58,6 +58,7 @@ func commands() []command {
 		callsCommand(),
 		scoreCommand(),
 		tuneCommand(),
+		guardCommand(),
 		policyCommand(),
 		handoffCommand(),
 		demoCommand(),

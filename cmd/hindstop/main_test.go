@@ -13,7 +13,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"hindstop": main})
+	testscript.Main(m, map[string]func(){"hindstop": main, "stand-in": standIn})
 }
 
 func TestScripts(t *testing.T) {

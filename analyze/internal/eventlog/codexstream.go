@@ -64,10 +64,15 @@ func codexRetryReason(message string) string {
 	return message
 }
 
-func (s *codexStream) endPrompt() {
-	unfinished := slices.SortedFunc(maps.Values(s.running), func(a, b *classify.Call) int {
+// unfinished returns the calls that have started and not ended, in order.
+func (s *codexStream) unfinished() []*classify.Call {
+	return slices.SortedFunc(maps.Values(s.running), func(a, b *classify.Call) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Command, b.Command))
 	})
+}
+
+func (s *codexStream) endPrompt() {
+	unfinished := s.unfinished()
 	clear(s.running)
 	for _, c := range unfinished {
 		if s.ending.Kind == Finished { // a server, say, that the agent left running

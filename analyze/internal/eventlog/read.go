@@ -71,9 +71,13 @@ func (p *pass) readLines(text io.Reader) error {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, bufferSize), maxRecordBytes)
 	lines.Split(lineSplitter())
+	follower, _ := p.run.sink.(Follower)
 	for lines.Scan() {
 		if err := p.splitter.add(lines.Bytes()); err != nil {
 			return err
+		}
+		if follower != nil {
+			follower.Follow(View{p})
 		}
 		if p.run.overLimit() {
 			return errTooMany(p.splitter.line)

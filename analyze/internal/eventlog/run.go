@@ -25,6 +25,7 @@ type run struct {
 
 	steps, calls      int
 	allCalls, notices int // for the limits; allCalls includes nested ones
+	results           int
 	queue             []queued
 	latest            map[string]*draft // by agent
 	unanswered        map[string]openCalls
@@ -114,6 +115,7 @@ func (r *run) result(id string, result classify.Result) {
 	default:
 		return
 	}
+	r.results++
 	if len(open.held)+len(open.passed) == 0 {
 		delete(r.unanswered, id)
 	} else {

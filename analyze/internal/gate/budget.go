@@ -59,14 +59,15 @@ func hang(*Config) Meter {
 			if took == 0 && !asked.IsZero() && !j.Call.Result.Time.IsZero() && !s.Waiting {
 				took = j.Call.Result.Time.Sub(asked)
 			}
-			if took > 0 && !expectedToWait(j) {
+			if took > 0 && !ExpectedToWait(j) {
 				r.SetAt(j.Call, took.Seconds(), func() string { return j.Group })
 			}
 		}
 	}
 }
 
-func expectedToWait(j *classify.Judgement) bool {
+// ExpectedToWait reports whether a call may take any time without being a hang.
+func ExpectedToWait(j *classify.Judgement) bool {
 	return j.Kind == classify.Wait || j.Kind == classify.Ask || j.Kind == classify.Delegate ||
 		j.Call.Result.State == classify.Denied
 }

@@ -35,21 +35,29 @@ type Options struct {
 
 // Read makes the pass.
 func Read(input io.Reader, o Options) (*Run, error) {
-	p := &pass{
-		run: &Run{}, policy: o.Policy, bank: gate.NewBank(&o.Policy.Config),
-		till: till{prices: price.NewTable(o.Policy.Prices)}, clerk: newClerk(o.Detailed), watch: o.Watch,
-	}
+	p := newPass(o)
 	summary, err := eventlog.Read(input, o.Format, p)
 	if err != nil {
 		return nil, err
 	}
+	return p.finish(summary), nil
+}
+
+func newPass(o Options) *pass {
+	return &pass{
+		run: &Run{}, policy: o.Policy, bank: gate.NewBank(&o.Policy.Config),
+		till: till{prices: price.NewTable(o.Policy.Prices)}, clerk: newClerk(o.Detailed), watch: o.Watch,
+	}
+}
+
+func (p *pass) finish(summary *eventlog.Summary) *Run {
 	p.endTask(true)
 	p.run.Summary = *summary
 	if p.clock.setBack.Count > 0 {
 		p.run.Problems = append(p.run.Problems, p.clock.setBack)
 	}
 	p.till.settle(p.run)
-	return p.run, nil
+	return p.run
 }
 
 // A pass is the sink of one read.
@@ -145,11 +153,7 @@ func (p *pass) Step(s *classify.Step) {
 	if p.task == nil {
 		p.startTask(s)
 	}
-	for _, c := range s.Calls {
-		if kind, ok := p.policy.Tools[c.Tool]; ok {
-			c.Kind = kind
-		}
-	}
+	p.applyToolKinds(s)
 	if p.watch != nil {
 		p.watch(p.task.Number, s)
 	}
@@ -166,6 +170,14 @@ func (p *pass) Step(s *classify.Step) {
 		Assessment: assessment, Task: &p.task.Task,
 		Tokens: int64(record.Own.Tokens), CostUSD: record.Own.CostUSD, Timed: timed, Elapsed: p.clock.elapsed,
 	})
+}
+
+func (p *pass) applyToolKinds(s *classify.Step) {
+	for _, c := range s.Calls {
+		if kind, ok := p.policy.Tools[c.Tool]; ok {
+			c.Kind = kind
+		}
+	}
 }
 
 func (p *pass) Late(number int, result classify.Result) {

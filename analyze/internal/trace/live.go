@@ -1,0 +1,219 @@
+package trace
+
+import (
+	"io"
+	"slices"
+	"time"
+
+	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/classify"
+)
+
+// stepsToShowSpend is how many steps a stream gets to state what they cost.
+const stepsToShowSpend = 3
+
+// A Listener hears what a [Live] pass finds. After a stop it hears of no other gate in that task.
+type Listener interface {
+	Near(Firing) // a budget has reached 80% of its limit
+	Warn(Firing)
+	Stop([]Firing)
+	Doubt(line int, message string) // something limits what the gates can see; line may be 0
+}
+
+// A Live is the pass over a log that is still being written. It reports each
+// firing as it happens, and also runs time and hang on the caller's clock.
+// All its methods are for one goroutine; the reader may call [Live.Tick] while it waits.
+type Live struct {
+	*pass
+	listener Listener
+	view     *eventlog.View // nil before the first line, and after a read that failed
+	watch    stopwatch
+
+	told     []progress // indexed like gate.All
+	stopped  bool
+	clocked  []Firing // of the current task, which the log's own times may never show
+	lost     bool     // the listener knows that the stream is not understood
+	problems int      // how many the listener knows
+}
+
+// progress is how much has been said of a gate.
+type progress uint8
+
+const (
+	toldNear progress = iota + 1
+	toldFired
+)
+
+// NewLive starts the clock. Prompted says whether the agent can get another prompt once it has finished a task.
+func NewLive(o Options, prompted bool, listener Listener) *Live {
+	return &Live{pass: newPass(o), listener: listener, told: make([]progress, len(gate.All)), watch: stopwatch{prompted: prompted}}
+}
+
+// Read is like the function [Read]. If it fails, [Live.Tick] goes on working.
+func (l *Live) Read(input io.Reader) (*Run, error) {
+	defer func() { l.view, l.watch.finished, l.watch.awaited = nil, false, wait{} }()
+	summary, err := eventlog.Read(input, "", l)
+	if err != nil {
+		return nil, err
+	}
+	l.recordClocked(l.task)
+	return l.finish(summary), nil
+}
+
+// Follow implements [eventlog.Follower].
+func (l *Live) Follow(v eventlog.View) {
+	if l.view == nil {
+		l.view = new(v)
+	}
+	if v.Format() == "" {
+		if v.Unclaimed() {
+			l.lose("the agent's output is in no known format so far")
+		}
+		return
+	}
+	if l.lost {
+		l.lost = false
+		l.listener.Doubt(0, "the output now reads as "+v.Format()+"; every gate applies")
+	}
+	for _, problem := range v.Problems()[l.problems:] {
+		line := 0
+		if len(problem.Lines) > 0 {
+			line = problem.Lines[0]
+		}
+		l.listener.Doubt(line, problem.Message)
+	}
+	l.problems = len(v.Problems())
+}
+
+func (l *Live) lose(why string) {
+	if !l.lost {
+		l.lost = true
+		l.listener.Doubt(0, why+"; only time and hang apply. Is the agent told to stream JSON?")
+	}
+}
+
+// Notice implements [eventlog.Sink].
+func (l *Live) Notice(n eventlog.Notice) {
+	task := l.task
+	l.pass.Notice(n)
+	switch n.Kind {
+	case eventlog.Prompt, eventlog.Nudge, eventlog.Retry:
+		l.watch.finished = false
+	case eventlog.Interrupt, eventlog.Finished, eventlog.Capped, eventlog.Crashed:
+		l.watch.finished = true
+	}
+	if task != nil && l.task == nil {
+		l.recordClocked(task)
+		clear(l.told)
+		l.stopped, l.watch.task = false, 0
+	}
+}
+
+// Step implements [eventlog.Sink].
+func (l *Live) Step(s *classify.Step) {
+	l.pass.Step(s)
+	l.watch.finished = false
+	if stop := l.task.Stop(l.policy.Rules); stop != nil {
+		l.stop(stop)
+	}
+	for i, curve := range l.task.Curves {
+		if len(curve.Points) > 0 {
+			l.report(i, curve.Points[len(curve.Points)-1])
+		}
+		g, rule := gate.All[i], l.policy.Rules[i]
+		if s.Number == stepsToShowSpend && !curve.HasData && rule.Limit > 0 && rule.Action != gate.Off && (g.Unit == gate.Tokens || g.Unit == gate.Dollars) {
+			l.listener.Doubt(0, g.Name+" has no data so far, and cannot fire: the stream gives no usage for each step, or the model has no price")
+		}
+	}
+}
+
+func (l *Live) stop(firings []Firing) {
+	if !l.stopped {
+		l.stopped = true
+		l.listener.Stop(firings)
+	}
+}
+
+// report tells the listener what is new about a gate whose number is at this point, and reports whether it has just fired.
+func (l *Live) report(index int, point gate.Point) bool {
+	rule := l.policy.Rules[index]
+	f := Firing{point, index, rule.Limit}
+	switch {
+	case l.stopped || rule.Action == gate.Off || rule.Limit == 0 || l.told[index] == toldFired:
+	case point.Value >= rule.Limit:
+		if l.told[index] = toldFired; rule.Action == gate.Stop {
+			l.stop([]Firing{f})
+		} else {
+			l.listener.Warn(f)
+		}
+		return true
+	case gate.All[index].Budget && point.Value >= gate.WarnShare*rule.Limit && l.told[index] < toldNear:
+		l.told[index] = toldNear
+		l.listener.Near(f)
+	}
+	return false
+}
+
+// Tick says that some time has passed, and whether the agent printed anything in it.
+func (l *Live) Tick(passed time.Duration, printed bool) {
+	l.watch.advance(passed)
+	step, understood := 0, l.view != nil && l.view.Format() != ""
+	switch {
+	case understood:
+		if events := l.view.Events(); events != l.watch.events {
+			l.watch.events, l.watch.waited = events, 0
+			l.lookAtOpenSteps()
+		}
+		step = max(l.view.Steps(), l.watch.awaited.step)
+	case printed:
+		l.watch.waited = 0
+	}
+	if !understood && len(l.run.Steps) == 0 && l.watch.task >= firstEventWait {
+		l.lose("the agent has printed no event yet")
+	}
+	for _, f := range l.watch.readings(understood) {
+		if f.Step = int32(step); l.report(f.Gate, f.Point) {
+			l.clocked = append(l.clocked, f)
+		}
+	}
+	if limit := l.policy.Rules[gate.Index("hang")].Limit; l.watch.lingers(limit) {
+		l.listener.Doubt(0, "the agent has ended its task and not exited; time and hang stand still while it waits for a prompt on standard input")
+	}
+}
+
+// lookAtOpenSteps finds what the agent waits for. It also tries the allowlist,
+// which needs neither a call's result nor the past, and so need not wait for the step's end.
+func (l *Live) lookAtOpenSteps() {
+	l.watch.awaited = wait{}
+	allowlist, count := gate.Index("allowlist"), 0.0
+	if l.task != nil {
+		count = l.task.Curves[allowlist].Peak()
+	}
+	bank, task := gate.NewBank(&l.policy.Config), &gate.Task{Dir: l.dir}
+	for _, s := range l.view.Open() {
+		l.watch.finished = false
+		l.applyToolKinds(s)
+		assessment := new(classify.Judge).Step(s)
+		l.watch.awaited = awaitedIn(assessment)
+		if points := bank.Add(&gate.Step{Assessment: assessment, Task: task})[allowlist].Points; len(points) > 0 {
+			point := points[len(points)-1]
+			point.Value += count
+			l.report(allowlist, point)
+		}
+	}
+}
+
+// recordClocked puts the clock's firings on a task's curves, so that reports on the run show them.
+func (l *Live) recordClocked(task *Task) {
+	for _, f := range l.clocked {
+		if task == nil || int(f.Step) < task.FirstStep {
+			continue
+		}
+		curve := &task.Curves[f.Gate]
+		later := slices.DeleteFunc(slices.Clone(curve.Points), func(p gate.Point) bool { return p.Step < f.Step || p.Value <= f.Value })
+		earlier := slices.DeleteFunc(curve.Points, func(p gate.Point) bool { return p.Step >= f.Step || p.Value >= f.Value })
+		curve.Points, curve.HasData = slices.Concat(earlier, []gate.Point{f.Point}, later), true
+	}
+	l.clocked = nil
+}

@@ -1,0 +1,131 @@
+package analyze
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/feed"
+	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/analyze/internal/trace"
+)
+
+// WatchOptions say how to watch a run.
+type WatchOptions struct {
+	Name   string  // what reports call the log
+	Policy *Policy // nil for the default policy
+
+	// Prompted says that the agent may get another prompt once it has ended a
+	// task, so that time and hang stand still until then.
+	Prompted bool
+
+	// Alert is called for each alert in turn, from the watcher's own goroutine.
+	Alert func(Alert)
+}
+
+// An Alert is what a [Watcher] has to say while a run goes on.
+type Alert struct {
+	Action  Action   // ActionStop, at most once for each task, or ActionWarn
+	Gates   []string // empty if it is about the stream itself
+	Step    int      // 0 if there is none
+	Message string
+}
+
+// A Watcher is [Read] for a log that is still being written: it applies the
+// same gates to what is written to it, and runs time and hang on the clock.
+type Watcher struct {
+	feed *feed.Feed
+	done chan struct{}
+	run  *Run
+	err  error
+}
+
+// Watch starts a watcher, and its clock. It must be ended with [Watcher.Finish].
+func Watch(o WatchOptions) *Watcher {
+	p, alert := o.Policy.settings(), alerter(o.Alert)
+	live := trace.NewLive(trace.Options{Policy: p, Detailed: true}, o.Prompted, alert)
+	w := &Watcher{feed: feed.New(live.Tick), done: make(chan struct{})}
+	go func() {
+		defer close(w.done)
+		t, err := readLive(live, w.feed)
+		if w.err = err; err == nil {
+			w.run = &Run{name: o.Name, policy: p, trace: t}
+		} else if !w.feed.Ended() {
+			alert.Doubt(0, fmt.Sprintf("the output can no longer be read (%v); only time and hang apply", err))
+		}
+		w.feed.Discard()
+	}()
+	return w
+}
+
+// readLive survives a panic, which would otherwise leave a running agent with no guard.
+func readLive(live *trace.Live, log io.Reader) (t *trace.Run, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal error: %v", fault)
+		}
+	}()
+	return live.Read(log)
+}
+
+// Write takes the next bytes of the log. It never waits for their analysis, and fails only after [Watcher.Finish].
+func (w *Watcher) Write(p []byte) (int, error) {
+	if !w.feed.Add(p) {
+		return 0, errors.New("the watcher has finished")
+	}
+	return len(p), nil
+}
+
+// Finish ends the log, waits for the last alerts, and returns the run as [Read] would, with the clock's firings added.
+func (w *Watcher) Finish() (*Run, error) {
+	w.feed.Close()
+	<-w.done
+	return w.run, w.err
+}
+
+// An alerter puts a live pass's findings into words.
+type alerter func(Alert)
+
+func (a alerter) Near(f trace.Firing) {
+	g := gate.All[f.Gate]
+	a.about(ActionWarn, []trace.Firing{f}, fmt.Sprintf("%s is at %s, %.0f%% of its limit of %s",
+		g.Name, g.Unit.Format(f.Value), 100*f.Value/f.Limit, g.Unit.Format(f.Limit)))
+}
+
+func (a alerter) Warn(f trace.Firing) { a.about(ActionWarn, []trace.Firing{f}, describeFiring(f)) }
+
+func (a alerter) Stop(firings []trace.Firing) {
+	var reasons []string
+	for _, f := range firings {
+		reasons = append(reasons, describeFiring(f))
+	}
+	a.about(ActionStop, firings, strings.Join(reasons, "; "))
+}
+
+func (a alerter) Doubt(line int, message string) {
+	if line > 0 {
+		message = fmt.Sprintf("line %d: %s", line, message)
+	}
+	a.about(ActionWarn, nil, message)
+}
+
+func (a alerter) about(action Action, firings []trace.Firing, message string) {
+	alert := Alert{Action: action, Message: safe.Text(message)}
+	for _, f := range firings {
+		alert.Gates, alert.Step = append(alert.Gates, gate.All[f.Gate].Name), int(f.Step)
+	}
+	if a != nil {
+		a(alert)
+	}
+}
+
+func describeFiring(f trace.Firing) string {
+	g := gate.All[f.Gate]
+	text := fmt.Sprintf("%s reached its limit of %s (%s)", g.Name, g.Unit.Format(f.Limit), g.Doc)
+	if f.Detail != "" {
+		text += ": " + quote(f.Detail)
+	}
+	return text
+}
