@@ -77,6 +77,8 @@ func TestWatchKeepsTime(t *testing.T) {
 			{startOf(fixtures.Bash("sleep 901", "")), 7}}, nil},
 		{"prose", false, []beat{{"hello\n", 2}, {"more\n", 4}}, []string{"0 warn []: the agent's output is in no known format…", `5 stop [hang]…"no output"`}},
 		{"nothing", false, []beat{{"", 1}}, []string{"0 warn []: the agent has printed no event…"}},
+		{"other JSON", false, []beat{{`{"a":1}` + "\n", 1}}, []string{"0 warn []: the agent's output is in no known format…"}},
+		{"a preamble", false, []beat{{`{"a":1}` + "\n" + migrate, 1}}, nil},
 		{"a banner", false, []beat{{"v1.0\n" + migrate, 1}}, []string{"0 warn []…", "0 warn []…every gate applies", "0 warn []: line 1…"}},
 		{"past a limit of the reader", false, []beat{{migrate + strings.Repeat(`{"a":`, 200_000) + "\n", 2}, {"more", 4}},
 			[]string{"0 warn []: the output can no longer be read…", "5 stop [hang]…"}},

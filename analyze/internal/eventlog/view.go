@@ -15,10 +15,13 @@ type View struct{ pass *pass }
 // Format is empty until a record has told the format.
 func (v View) Format() string { return v.pass.run.Format }
 
-// Unclaimed reports whether there has been output, and no format fits it so far.
+// usualPreamble is more records than a stream has before the one that tells its format.
+const usualPreamble = 20
+
+// Unclaimed reports whether no format fits the output so far, and that is not for want of a telling record.
 func (v View) Unclaimed() bool {
 	p := v.pass
-	return p.reader == nil && len(p.leading)+len(p.run.Problems)+p.splitter.held.Len() > 0
+	return p.reader == nil && (len(p.leading) > usualPreamble || len(p.run.Problems)+p.splitter.held.Len() > 0)
 }
 
 // Problems lists the damage met so far.

@@ -10,8 +10,14 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-// stepsToShowSpend is how many steps a stream gets to state what they cost.
-const stepsToShowSpend = 3
+const (
+	// stepsToShowSpend is how many steps a stream gets to state what they cost.
+	stepsToShowSpend = 3
+	// firstLineWait is long for an agent to start, and formatWait for one that is printing to tell its format.
+	firstLineWait, formatWait = 30 * time.Second, 3 * time.Second
+
+	unknownFormat = "the agent's output is in no known format so far"
+)
 
 // A Listener hears what a [Live] pass finds. After a stop it hears of no other gate in that task.
 type Listener interface {
@@ -68,7 +74,7 @@ func (l *Live) Follow(v eventlog.View) {
 	}
 	if v.Format() == "" {
 		if v.Unclaimed() {
-			l.lose("the agent's output is in no known format so far")
+			l.lose(unknownFormat)
 		}
 		return
 	}
@@ -169,8 +175,12 @@ func (l *Live) Tick(passed time.Duration, printed bool) {
 	case printed:
 		l.watch.waited = 0
 	}
-	if !understood && len(l.run.Steps) == 0 && l.watch.task >= firstEventWait {
-		l.lose("the agent has printed no event yet")
+	if !understood && len(l.run.Steps) == 0 {
+		if l.view != nil && l.watch.task >= formatWait {
+			l.lose(unknownFormat)
+		} else if l.watch.task >= firstLineWait {
+			l.lose("the agent has printed no event yet")
+		}
 	}
 	for _, f := range l.watch.readings(understood) {
 		if f.Step = int32(step); l.report(f.Gate, f.Point) {

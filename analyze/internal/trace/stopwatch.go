@@ -8,9 +8,6 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-// firstEventWait is long for an agent to start, since each opens its stream with a header.
-const firstEventWait = 30 * time.Second
-
 // A stopwatch measures time and hang while a run goes on, whatever times its log states.
 type stopwatch struct {
 	task   time.Duration // at work on this task
