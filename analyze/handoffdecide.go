@@ -134,7 +134,7 @@ func askAboutConflict(l *Loop) Question {
 
 func (s *scene) askAboutRepeats(l *Loop, c *trace.Call) Question {
 	text := fmt.Sprintf("The agent keeps going back to %s (%s), and %s.", named(c), plural(l.Laps, "lap"), s.lastWrite())
-	if len(s.files) == 0 {
+	if check := s.latest(isCheck); len(s.files) == 0 || check != nil && !succeeded(check) {
 		return ask(text+" What should it do with that answer?",
 			"Act on it: name the file and the change to make", "Look elsewhere: name where", "Nothing more is needed: have it report and end")
 	}
@@ -158,6 +158,9 @@ func (s *scene) askAboutFailure(c *trace.Call, transient bool) Question {
 	case c.Tests != nil && c.Tests.Failed > 0:
 		return ask(failure+" Is the code wrong, or the test?", "The code: name the cause or an approach that is not under Tried",
 			"The test: allow the agent to change it", "Neither belongs to this task: accept the failure")
+	case c.Kind == classify.Test && remedy(c.Result, c.Kind, false) == remedy("", c.Kind, false): // nothing points to the machine
+		return ask(failure+" Does that mean that the work is wrong?", "Yes: name the cause or an approach that is not under Tried",
+			"No, the check is run in the wrong way: give the right command", "No, it is expected: name another check that decides the task")
 	case c.Kind == classify.Write:
 		return ask(failure+" How should this edit be made?", "Make it by hand, and let the agent go on from there",
 			"Have the agent read the file again and replace the whole block", "Drop it: it is the wrong change")

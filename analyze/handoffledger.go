@@ -109,7 +109,9 @@ func (s *scene) checkFor(item string) *trace.Call {
 		}
 	}
 	if wantsGreen(item) && !strings.Contains(item, "`") {
-		return s.latest(func(c *trace.Call) bool { return testsPassed(c) || isCheck(c) && !succeeded(c) })
+		return s.latest(func(c *trace.Call) bool {
+			return testsPassed(c) || isCheck(c) && !succeeded(c) && (c.Tests != nil || strings.Contains(c.Group, "test"))
+		})
 	}
 	return nil
 }
@@ -149,12 +151,12 @@ func (s *scene) judgeCriterion(item string) Fact {
 	}
 	c, stuck := s.latest(writesNamedIn(item)), s.obstacle.last()
 	switch {
+	case stuck != nil && item == s.prompt:
+		return entry(item, blocked, stuck, "stuck on "+named(stuck))
 	case c != nil && stuck != nil:
 		return entry(item, inProgress, c, "changed "+names(writtenBy([]*trace.Call{c})))
 	case c != nil:
 		return entry(item, needsConfirmation, c, "changed "+names(writtenBy([]*trace.Call{c}))+", but no call shows that this meets it")
-	case stuck != nil && item == s.prompt:
-		return entry(item, blocked, stuck, "stuck on "+named(stuck))
 	case len(s.files) == 0 && wantsWrite.MatchString(item), wantsGreen(item) && s.latest(isCheck) == nil, len(s.calls) == 0:
 		return entry(item, notStarted, nil, "no call does this")
 	default:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hindstop/hindstop/analyze/internal/gate"
+	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
 	"github.com/hindstop/hindstop/classify"
 )
@@ -137,7 +138,7 @@ func (s *scene) stuckOn() []Fact {
 		if last.Outcome == classify.Failed {
 			label, size = "error", fullQuote
 		}
-		facts = append(facts, callFact(last, label, `"`+shown(last, briefQuote)+`"`, resultOf(last, size)))
+		facts = append(facts, callFact(last, label, `"`+shown(last, size)+`"`, resultOf(last, size)))
 	}
 	if o.loop != nil {
 		facts = append(facts, Fact{Label: "fix", Text: strings.Join(o.loop.Fix, " ")})
@@ -222,6 +223,19 @@ func (s *scene) tries() (tries []*try, earlier int) {
 	return tries, earlier
 }
 
+// whereItDiffers leaves out the middle of a long start that text shares with the one before.
+func whereItDiffers(text, before string) string {
+	const keptStart, keptContext = 30, 20
+	same := 0
+	for same < min(len(text), len(before)) && text[same] == before[same] {
+		same++
+	}
+	if same < briefQuote/2 {
+		return text
+	}
+	return safe.Cut(text, keptStart) + strings.ToValidUTF8(text[same-keptContext:], "")
+}
+
 // tried lists the latest tries, always with the first at the obstacle.
 func (s *scene) tried() []Fact {
 	facts := []Fact{}
@@ -230,11 +244,14 @@ func (s *scene) tried() []Fact {
 	if left := from - one(earlier < from); left > 0 {
 		facts = append(facts, Fact{Label: "more", Text: fmt.Sprintf("%d not shown, before call %d", left, tries[from].call.Number)})
 	}
+	previous := ""
 	for i, t := range tries {
 		if i < from && i != earlier {
 			continue
 		}
-		text := named(t.call)
+		whole := shown(t.call, len(t.call.Args)+briefQuote)
+		text := `"` + safe.Cut(whereItDiffers(whole, previous), briefQuote) + `"`
+		previous = whole
 		if len(t.writes) == 1 && t.writes[0].Kind == classify.Write {
 			text = named(t.writes[0]) + ", then " + text
 		} else if t.writes != nil {

@@ -20,11 +20,12 @@ var (
 			`(?:\w+ly )?(?:fix|complete|finish|resolve|solve|get|make|find|proceed|continue|implement|reproduce)\b|\b(?:give|giving) up\b|`+
 			`\b(?:tests?|build|checks?) (?:\w+ )?still fail|\btests? (?:now )?(?:fails?|are failing)(?: now)?\W*$|(?:无法|未能|没能)(?:完成|修复|解决|继续)|仍然?失败|放弃`,
 		`\b(?:if|before|without|previously|originally|expected)\b|\bwith (?:the )?(?:verif|test)|如果`)
-	caveat = newPattern("fail|error|unrelated|existing|not |n't|cannot|unable|untested|remain|still|left|todo|next|失败|无关|未|没|无法|剩|还",
+	caveat = newPattern("fail|error|unrelated|existing|not |n't|cannot|unable|untested|remain|still|left|so far|for now|partial|incomplete|further|暂|部分|失败|无关|未|没|无法|剩|还",
 		`\bunrelated\b|\bnot (?:related|caused)\b|\bpre-?existing\b|\b(?:failures?|errors?|failing|fail(?:s|ed)?)\b.*\b(?:expected|already|(?:before|without) (?:my|our|the)|environment\w*|due to|because)\b|`+
 			`\bexpected\b.*\bfail|\bstill fail|\bremaining (?:\w+ )?(?:fail|error|work|item|task|step)|\b(?:not yet|still (?:need|to do|open)|untested|left to do)\b|`+
 			`(?:not|n't|unable to)(?: been| yet| able to| directly)* (?:run|test|tested|verif\w+|compiled?|buil[dt]|execute)\b|`+
-			`无关|原本就|仍然?失败|(?:未|没有?|无法)(?:运行|测试|验证)|尚未|剩余|还需`, "")
+			`\b(?:so far|for now|partial(?:ly)?|incomplete|further (?:debugging|investigation|work))\b|`+
+			`暂时|部分完成|无关|原本就|仍然?失败|(?:未|没有?|无法)(?:运行|测试|验证)|尚未|剩余|还需`, "")
 )
 
 // Claim returns the sentence in which the agent says that the work is done.

@@ -28,7 +28,7 @@ func TestReadings(t *testing.T) {
 			[]string{"I was unable to fix the parser.", "Two tests still fail.", "我无法完成这个任务。"},
 			[]string{"If I can't find it, I will ask.", "The test fails without the patch.", "I could not run the tests."}},
 		"caveat": {Caveat,
-			[]string{"The one failure is unrelated.", "I haven't run the tests.", "It fails without my change too.", "尚未运行测试。"},
+			[]string{"The one failure is unrelated.", "I haven't run the tests.", "It fails without my change too.", "尚未运行测试。", "I will submit what I have so far."},
 			[]string{"I fixed the failing test.", "已修复。"}},
 		"question": {Question,
 			[]string{"I see two ways. Which do you want?", "Please confirm the region.", "要继续吗？"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -123,6 +124,9 @@ type pathList struct {
 }
 
 func rollbackLists(r analyze.Rollback) []pathList {
+	if len(r.Changed) > 0 && slices.Equal(r.Changed, r.Created) {
+		return []pathList{{"Created since", r.Created}}
+	}
 	var lists []pathList
 	for _, list := range []pathList{{"Changed since", r.Changed}, {"Created", r.Created}} {
 		if len(list.paths) > 0 {
