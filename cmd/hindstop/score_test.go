@@ -149,26 +149,34 @@ func checkScoreMarkdown(t *testing.T, out string) {
 }
 
 // BenchmarkScore scores a folder of 30-step runs, one in ten of which loops, and writes text, JSON and JUnit.
-// Run it with -benchtime 1x -cpu 1,2.
+// It sets the cores itself, since -cpu does not yet hold in a benchmark's first round.
 func BenchmarkScore(b *testing.B) {
 	for _, runs := range []int{1_000, 10_000} {
-		b.Run(fmt.Sprint(runs), func(b *testing.B) {
-			logs, results := b.TempDir(), b.TempDir()
+		b.Run(fmt.Sprint("runs=", runs), func(b *testing.B) {
+			logs := b.TempDir()
 			for i := range runs {
 				saveLog(b, filepath.Join(logs, fmt.Sprintf("%05d.jsonl", i)), nightlyRun(i))
 			}
-			args := []string{"score", logs, "--write", "json=" + filepath.Join(results, "a.json"), "--write", "junit=" + filepath.Join(results, "a.xml")}
-			debug.FreeOSMemory()
-			peak := watchMemory()
-			for b.Loop() {
-				if status := run(args, nil, io.Discard, io.Discard); status != exitFound {
-					b.Fatalf("exit status %d", status)
-				}
+			for _, cores := range []int{1, 2} {
+				b.Run(fmt.Sprint("cores=", cores), func(b *testing.B) { benchmarkScore(b, logs, runs, cores) })
 			}
-			b.ReportMetric(float64(peak())/(1<<20), "peak-MiB")
-			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*runs), "µs/run")
 		})
 	}
+}
+
+func benchmarkScore(b *testing.B, logs string, runs, cores int) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+	results := b.TempDir()
+	args := []string{"score", logs, "--write", "json=" + filepath.Join(results, "a.json"), "--write", "junit=" + filepath.Join(results, "a.xml")}
+	debug.FreeOSMemory()
+	peak := watchMemory()
+	for b.Loop() {
+		if status := run(args, nil, io.Discard, io.Discard); status != exitFound {
+			b.Fatalf("exit status %d", status)
+		}
+	}
+	b.ReportMetric(float64(peak())/(1<<20), "peak-MiB")
+	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*runs), "µs/run")
 }
 
 func nightlyRun(n int) []byte {
