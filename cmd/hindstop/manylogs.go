@@ -11,24 +11,8 @@ import (
 	"github.com/hindstop/hindstop/cmd/hindstop/internal/batch"
 )
 
-// readLogs reads every log that the operands lead to, and holds only what keep returns of each.
-// It calls keep from several goroutines at once.
-func readLogs[T any](c console, options analyze.Options, operands []string, keep func(path string, run *analyze.Run) T) (batch.Result[T], error) {
-	return readFiles(c, options, batch.Find(operands), func(path string, content io.Reader) (T, error) {
-		run, err := readNamed(content, path, options)
-		if err != nil {
-			return *new(T), err
-		}
-		return keep(path, run), nil
-	})
-}
-
-func readNamed(log io.Reader, name string, options analyze.Options) (*analyze.Run, error) {
-	options.Name = name
-	return analyze.Read(log, options)
-}
-
-// readFiles reports each unreadable file on standard error. Only finding no log at all is an error.
+// readFiles calls keep from several goroutines at once, and reports each unreadable file on
+// standard error. Only finding no log at all is an error.
 func readFiles[T any](c console, options analyze.Options, files []batch.File, keep func(string, io.Reader) (T, error)) (batch.Result[T], error) {
 	known := func(format string) bool { return strings.EqualFold(format, options.Format) }
 	if options.Format != "" && !slices.ContainsFunc(analyze.Formats(), known) {
