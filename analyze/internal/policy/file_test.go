@@ -134,7 +134,7 @@ func TestAFaultNamesItsLineAndCure(t *testing.T) {
 		{"\n[prices.m]\ninput = 1", "2", "no output price"},
 		{"[prices.m]\ninput = 0.000003", "2", "for a million, 3"},
 		{"[prices.m]\ninput = -1", "2", "not a price"},
-		{"[prices.m]\nouput = 1", "2", `did you mean "output"?`},
+		{"[prices.m]\noutpu = 1", "2", `did you mean "output"?`},
 		{"[tools]\nlook = 'serch'", "2", `did you mean "search"?`},
 		{"[tools]\nread = ['look']", "2", "one line for each tool"},
 		{"[tools]\ndocs.look = 'read'", "2", `"docs.look" = "read"`},
