@@ -1,9 +1,8 @@
 package gate
 
 import (
-	"fmt"
-	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hindstop/hindstop/analyze/internal/safe"
@@ -11,32 +10,42 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-// projectChanges yields a call's changes to the project. An incidental one comes as no difference at all.
-func (s *Step) projectChanges(j *classify.Judgement) iter.Seq[*classify.Change] {
-	return func(yield func(*classify.Change) bool) {
-		for i := range j.Changes {
-			c := &j.Changes[i]
-			if !scope.InProject(c.Path, s.Task.Dir) {
-				continue
-			}
-			if s.Task.request().Incidental(c) {
-				c = &classify.Change{Path: c.Path}
-			}
-			if !yield(c) {
-				return
-			}
+// projectChanges returns the changes of the step's ith call to the project.
+// An incidental one comes as no difference at all.
+func (s *Step) projectChanges(i int) []classify.Change {
+	if len(s.Calls[i].Changes) == 0 {
+		return nil
+	}
+	if s.changes == nil {
+		s.changes = make([][]classify.Change, len(s.Calls))
+		for k := range s.Calls {
+			s.changes[k] = s.Task.inProject(s.Calls[k].Changes)
 		}
 	}
+	return s.changes[i]
+}
+
+func (t *Task) inProject(changes []classify.Change) (kept []classify.Change) {
+	for _, c := range changes {
+		if !scope.InProject(c.Path, t.Dir) {
+			continue
+		}
+		if t.request().Incidental(&c) {
+			c = classify.Change{Path: c.Path}
+		}
+		kept = append(kept, c)
+	}
+	return kept
 }
 
 // watchChanges makes a meter that shows add each change to a file of the
 // project, and takes a reading after each call that made one.
-func watchChanges(add func(*classify.Change), value func() int, detail func() string) Meter {
+func watchChanges(add func(classify.Change), value func() int, detail func() string) Meter {
 	return func(s *Step, r *Recorder) {
 		r.Set(0)
 		for i := range s.Calls {
 			j := &s.Calls[i]
-			for c := range s.projectChanges(j) {
+			for _, c := range s.projectChanges(i) {
 				add(c)
 			}
 			if len(j.Changes) > 0 {
@@ -53,7 +62,7 @@ func editRevert(*Config) Meter {
 	}
 	files := map[string]history{}
 	most, file := 0, ""
-	add := func(c *classify.Change) {
+	add := func(c classify.Change) {
 		if len(c.Edits) == 0 || onlyEdits(c, classify.Stash, classify.Unstash) || c.Effect == classify.Unchanged {
 			return
 		}
@@ -71,7 +80,7 @@ func editRevert(*Config) Meter {
 	return watchChanges(add, func() int { return most }, func() string { return safe.Cut(file, maxDetail) })
 }
 
-func onlyEdits(c *classify.Change, ops ...classify.EditOp) bool {
+func onlyEdits(c classify.Change, ops ...classify.EditOp) bool {
 	return !slices.ContainsFunc(c.Edits, func(e classify.Edit) bool { return !slices.Contains(ops, e.Op) })
 }
 
@@ -87,7 +96,7 @@ type fileStat struct{ added, removed, unsure int }
 // shownFiles is more names than a detail has room for.
 const shownFiles = 12
 
-func (d *diffStat) add(c *classify.Change) {
+func (d *diffStat) add(c classify.Change) {
 	if d.files == nil {
 		d.files = map[string]fileStat{}
 	}
@@ -117,7 +126,7 @@ func filesChanged(*Config) Meter {
 func linesChanged(*Config) Meter {
 	var d diffStat
 	return watchChanges(d.add, func() int { return d.sum.added + d.sum.removed }, func() string {
-		text := fmt.Sprintf("+%d -%d in ", d.sum.added, d.sum.removed)
+		text := "+" + strconv.Itoa(d.sum.added) + " -" + strconv.Itoa(d.sum.removed) + " in "
 		if d.sum.unsure > 0 {
 			text = "at least " + text
 		}

@@ -1,7 +1,7 @@
 package gate
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/hindstop/hindstop/analyze/internal/safe"
 )
@@ -22,11 +22,14 @@ func listedOf(names []string, total, size int) string {
 				break
 			}
 		}
-		text += safe.Cut(name, room)
+		if len(name) > room {
+			name = safe.Cut(name, room)
+		}
+		text += name
 		shown++
 	}
 	if shown < total {
-		text += fmt.Sprintf(" and %d more", total-shown)
+		text += " and " + strconv.Itoa(total-shown) + " more"
 	}
 	return text
 }

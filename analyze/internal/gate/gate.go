@@ -107,7 +107,9 @@ type Task struct {
 	Prompt string // empty if the log does not hold it
 	Dir    string // the run's working folder, if the log says
 
+	// What several gates need is worked out once.
 	asked *scope.Request
+	tests *testHistory
 }
 
 // A Step is a judged step with what it spent.
@@ -119,4 +121,8 @@ type Step struct {
 	CostUSD float64 // logged or estimated; 0 if not known yet
 	Timed   bool
 	Elapsed time.Duration // the task's clock after this step, without waits for a person
+
+	// What several gates need is worked out once; nil until then.
+	changes [][]classify.Change
+	rounds  []*round
 }

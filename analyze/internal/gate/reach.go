@@ -28,7 +28,7 @@ func strayModules(config *Config) Meter {
 	members := map[string]int{}    // how many of them each module has
 	homes := map[string]struct{}{} // modules that hold a file that the prompt names
 	var latest []string
-	add := func(c *classify.Change) {
+	add := func(c classify.Change) {
 		module := scope.Module(c.Path)
 		// Tests and documents go with the code that they describe.
 		if role := scope.RoleOf(c.Path); module == "" || role == scope.Test || role == scope.Doc || config.inScope(c.Path) {
@@ -62,7 +62,7 @@ func strayModules(config *Config) Meter {
 		}
 		for i := range s.Calls {
 			j := &s.Calls[i]
-			for c := range s.projectChanges(j) {
+			for _, c := range s.projectChanges(i) {
 				add(c)
 			}
 			if anchored {

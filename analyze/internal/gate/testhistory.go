@@ -56,20 +56,35 @@ const maxSuites = 200
 
 // watchRounds makes a meter that has data once the task has run tests.
 func watchRounds(read func(*round) (value int, detail func() string)) Meter {
-	h := testHistory{suites: map[uint64]*suite{}, defined: map[uint64]int{}}
 	return func(s *Step, r *Recorder) {
-		for i := range s.Calls {
-			j := &s.Calls[i]
-			baseline := h.follow(j)
-			if j.Tests == nil {
-				continue
+		for i, d := range s.testRounds() {
+			if s.Calls[i].Tests != nil {
+				r.Set(0)
 			}
-			if r.Set(0); !baseline {
-				value, detail := read(h.compare(j))
-				r.SetAt(j.Call, float64(value), detail)
+			if d != nil {
+				value, detail := read(d)
+				r.SetAt(s.Calls[i].Call, float64(value), detail)
 			}
 		}
 	}
+}
+
+// testRounds returns, for each call, the round that it ends, or nil.
+func (s *Step) testRounds() []*round {
+	if s.rounds != nil {
+		return s.rounds
+	}
+	if s.Task.tests == nil {
+		s.Task.tests = &testHistory{suites: map[uint64]*suite{}, defined: map[uint64]int{}}
+	}
+	s.rounds = make([]*round, len(s.Calls))
+	for i := range s.Calls {
+		j := &s.Calls[i]
+		if baseline := s.Task.tests.follow(j); j.Tests != nil && !baseline {
+			s.rounds[i] = s.Task.tests.compare(j)
+		}
+	}
+	return s.rounds
 }
 
 // follow notes what a call changes, and reports whether it sees the code without the agent's work.

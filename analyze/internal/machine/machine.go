@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -48,8 +49,20 @@ var signs = []struct {
 		"java_home is not set", "java_home is set to an invalid", "cannot connect to the docker daemon", "ensurepip is not available"}},
 }
 
+// suspect passes the lines that may show a fault, so that the others are not searched for each phrase.
+var suspect = func() (s sieve.Sieve) {
+	for _, sign := range signs {
+		s.Add(sign.phrases...)
+	}
+	s.Add(programComplaints...)
+	s.Add(zshComplaint)
+	s.Add(packageComplaints...)
+	return s
+}()
+
 // A Watch judges the calls of one run in order. The zero value is ready to use.
 type Watch struct {
+	paths   map[string]bool // those whose names are noted
 	names   map[string]bool // the project's files and folders, without extensions
 	written map[string]bool // the files that the agent has changed, without their folders
 }
@@ -81,7 +94,7 @@ func (w *Watch) Judge(j *classify.Judgement, dir string) (Fault, string) {
 }
 
 func (w *Watch) judgeLine(line, before string) Fault {
-	if !strings.Contains(line, ":") || isQuotation(line) || strings.Contains(line, "Warning: ") {
+	if !strings.Contains(line, ":") || !suspect.MayMatch(line) || isQuotation(line) || strings.Contains(line, "Warning: ") {
 		return None
 	}
 	if lacksProgram(line) || w.lacksPackage(line, before) {
@@ -117,7 +130,7 @@ func isQuotation(line string) bool {
 
 func (w *Watch) notePaths(j *classify.Judgement, dir string) {
 	if w.names == nil {
-		w.names, w.written = map[string]bool{}, map[string]bool{}
+		w.paths, w.names, w.written = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	}
 	w.noteName(path.Base(dir))
 	if j.Outcome == classify.Answered {
@@ -135,12 +148,12 @@ func (w *Watch) notePaths(j *classify.Judgement, dir string) {
 }
 
 func (w *Watch) noteName(file string) {
-	if strings.Contains(file, "site-packages") || strings.Contains(file, "node_modules") {
+	if file == "" || w.paths[file] || strings.Contains(file, "site-packages") || strings.Contains(file, "node_modules") {
 		return
 	}
+	file = strings.Clone(file)
+	w.paths[file] = true
 	for name := range strings.SplitSeq(strings.TrimSuffix(file, path.Ext(file)), "/") {
-		if !w.names[name] {
-			w.names[strings.Clone(name)] = true
-		}
+		w.names[name] = true
 	}
 }

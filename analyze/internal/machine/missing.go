@@ -22,14 +22,21 @@ const (
 		" express react lodash axios typescript jest vitest mocha eslint webpack vite playwright puppeteer "
 )
 
+const zshComplaint = "command not found: "
+
+var (
+	programComplaints = []string{": command not found", ": not found"}
+	packageComplaints = []string{": No module named ", "Error: Cannot find module ", "Cannot find package "}
+)
+
 func lists(known, name string) bool { return strings.Contains(known, " "+name+" ") }
 
 // lacksProgram recognises a shell's report of a well-known program that is not installed.
 func lacksProgram(line string) bool {
-	if _, name, ok := strings.Cut(line, "command not found: "); ok {
+	if _, name, ok := strings.Cut(line, zshComplaint); ok {
 		return lists(knownPrograms, name)
 	}
-	for _, complaint := range [...]string{": command not found", ": not found"} {
+	for _, complaint := range programComplaints {
 		if before, _, ok := strings.Cut(line, complaint); ok {
 			return lists(knownPrograms, before[strings.LastIndexByte(before, ' ')+1:])
 		}
@@ -39,7 +46,7 @@ func lacksProgram(line string) bool {
 
 // lacksPackage recognises the failed import of a package that is no part of the project.
 func (w *Watch) lacksPackage(line, before string) bool {
-	for _, complaint := range [...]string{": No module named ", "Error: Cannot find module ", "Cannot find package "} {
+	for _, complaint := range packageComplaints {
 		_, rest, ok := strings.Cut(line, complaint)
 		if !ok {
 			continue

@@ -56,31 +56,57 @@ const (
 // back the prompt before it, so the last few are kept; they are read only when
 // a call needs an excuse.
 type request struct {
-	prompts []string
-	read    bool
+	prompts []*prompt
 
-	asked    [actCount]bool
+	known, asked [actCount]bool
+
+	read     bool
 	removals string // the sentences that ask for something to be removed, as words
 	spared   string // what they, or others, say must not be removed
 	words    string // all that is not negated
 }
 
-// add takes a prompt. One that only agrees asks for what the agent has just proposed.
-func (r *request) add(prompt, proposal string) {
-	if isAssent(prompt) {
-		prompt = proposal[max(0, len(proposal)-maxProposal):] + "\n" + prompt
+// A prompt is split on first use, and only once for all the tasks that remember it.
+type prompt struct {
+	text  string
+	split []sentence
+}
+
+type sentence struct {
+	wanted, refused string // as words, before and from its first negation
+	isItem          bool   // of a list
+}
+
+var sentenceEnds = strings.NewReplacer(". ", "\n", "; ", "\n", "? ", "\n", "! ", "\n", "。", "\n", "；", "\n")
+
+func (p *prompt) sentences() []sentence {
+	if p.split == nil {
+		for text := range strings.SplitSeq(sentenceEnds.Replace(p.text), "\n") {
+			wanted, refused := splitAtNegation(asWords(text))
+			p.split = append(p.split, sentence{wanted, refused, strings.IndexAny(strings.TrimSpace(text), "-*0123456789") == 0})
+		}
 	}
-	kept := r.prompts[max(0, len(r.prompts)-keptPrompts+1):]
-	*r = request{prompts: append(slices.Clip(kept), prompt[:min(len(prompt), maxPrompt)])}
+	return p.split
+}
+
+// add takes a prompt. One that only agrees asks for what the agent has just proposed.
+func (r *request) add(text, proposal string) {
+	if isAssent(text) {
+		text = proposal[max(0, len(proposal)-maxProposal):] + "\n" + text
+	}
+	kept := slices.Delete(r.prompts, 0, max(0, len(r.prompts)-keptPrompts+1))
+	*r = request{prompts: append(kept, &prompt{text: text[:min(len(text), maxPrompt)]})}
 }
 
 func isAssent(prompt string) bool {
 	if len(prompt) > maxAssent {
 		return false
 	}
-	wanted, refused := splitAtNegation(asWords(prompt))
-	return strings.TrimSpace(refused) == "" &&
-		holdsWord(wanted, "yes", "yeah", "yep", "y", "sure", "go ahead", "do it", "proceed", "approved", "好的", "可以", "是的", "同意", "确认")
+	words := asWords(prompt)
+	if !holdsWord(words, "yes", "yeah", "yep", "y", "sure", "go ahead", "do it", "proceed", "approved", "好的", "可以", "是的", "同意", "确认") {
+		return false
+	}
+	return !holdsWord(words, negations...)
 }
 
 func (r *request) ensureRead() {
@@ -91,30 +117,17 @@ func (r *request) ensureRead() {
 	var removals, spared, all strings.Builder
 	for _, prompt := range r.prompts {
 		listsRemovals := false
-		for _, sentence := range sentences(prompt) {
-			wanted, refused := splitAtNegation(asWords(sentence))
-			for a, words := range wordsFor {
-				if holdsWord(wanted, words...) {
-					r.asked[a] = true
-				} else if holdsWord(refused, words...) {
-					r.asked[a] = false
-				}
+		for _, s := range prompt.sentences() {
+			if listsRemovals = listsRemovals && s.isItem || holdsWord(s.wanted, wordsFor[actRemove]...); listsRemovals {
+				removals.WriteString(s.wanted)
 			}
-			isItem := strings.IndexAny(strings.TrimSpace(sentence), "-*0123456789") == 0
-			if listsRemovals = listsRemovals && isItem || holdsWord(wanted, wordsFor[actRemove]...); listsRemovals {
-				removals.WriteString(wanted)
+			if listsRemovals || holdsWord(s.refused, wordsFor[actRemove]...) {
+				spared.WriteString(s.refused)
 			}
-			if listsRemovals || holdsWord(refused, wordsFor[actRemove]...) {
-				spared.WriteString(refused)
-			}
-			all.WriteString(wanted)
+			all.WriteString(s.wanted)
 		}
 	}
 	r.removals, r.spared, r.words = removals.String(), spared.String(), all.String()
-}
-
-func sentences(text string) []string {
-	return strings.Split(strings.NewReplacer(". ", "\n", "; ", "\n", "? ", "\n", "! ", "\n", "。", "\n", "；", "\n").Replace(text), "\n")
 }
 
 // asWords returns the text in lower case, with one space around each word.
@@ -154,11 +167,22 @@ func holdsWord(words string, wanted ...string) bool {
 }
 
 func (r *request) asks(a act) bool {
-	if a == actNone {
-		return false
+	if a != actNone && !r.known[a] {
+		r.known[a], r.asked[a] = true, r.lastWordOn(a)
 	}
-	r.ensureRead()
 	return r.asked[a]
+}
+
+// lastWordOn reports whether the latest sentence that speaks of the act wants it.
+func (r *request) lastWordOn(a act) bool {
+	for _, prompt := range slices.Backward(r.prompts) {
+		for _, s := range slices.Backward(prompt.sentences()) {
+			if wanted := holdsWord(s.wanted, wordsFor[a]...); wanted || holdsWord(s.refused, wordsFor[a]...) {
+				return wanted
+			}
+		}
+	}
+	return false
 }
 
 // says reports whether the person used one of the words, and not to refuse it.

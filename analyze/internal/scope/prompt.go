@@ -4,37 +4,64 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A Request is what a prompt names and asks for. What stands in a prohibition,
 // such as "do not touch package.json", is not asked for.
+// Most tasks put few questions to it, so each part is read when it is first needed.
 type Request struct {
-	words  map[string]bool // whole words and paths, in lower case
-	tails  map[string]bool // every trailing part of a path, and of its folders
-	parts  map[string]bool // the runs of letters in the words
-	topics []Role
-
-	namesFile, namesFolder bool
+	text    string
+	split   [][]string // the words of each clause, without its prohibition
+	indexed *index
+	topics  []Role // nil until read
 }
 
-// maxPrompt bounds the work on a prompt that has a whole file pasted into it.
-const maxPrompt = 64 << 10
+// An index holds what a prompt names, in lower case.
+type index struct {
+	words map[string]bool // whole words and paths
+	tails map[string]bool // every trailing part of a path, and of its folders
+	parts map[string]bool // the runs of letters in the words
 
-// ReadPrompt reads a prompt once, for many questions.
+	namesFile bool
+}
+
+const (
+	// maxPrompt bounds the work on a prompt that has a whole file pasted into it.
+	maxPrompt   = 64 << 10
+	longestPath = 200
+)
+
+// ReadPrompt takes a prompt, for many questions.
 func ReadPrompt(prompt string) *Request {
-	r := &Request{words: map[string]bool{}, tails: map[string]bool{}, parts: map[string]bool{}}
-	text := strings.ToLower(slashed(prompt[:min(len(prompt), maxPrompt)]))
-	for clause := range strings.SplitSeq(clauseEnds.Replace(text), "\n") {
+	return &Request{text: slashed(prompt[:min(len(prompt), maxPrompt)])}
+}
+
+func (r *Request) clauses() [][]string {
+	if r.split != nil {
+		return r.split
+	}
+	for clause := range strings.SplitSeq(clauseEnds.Replace(strings.ToLower(r.text)), "\n") {
 		words := strings.FieldsFunc(clause, func(c rune) bool {
-			return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-./'", c)
+			return (c < 'a' || c > 'z') && (c < '0' || c > '9') && !strings.ContainsRune("_-./'", c)
 		})
 		for i := range words {
 			words[i] = strings.TrimPrefix(strings.TrimRight(strings.TrimLeft(words[i], "'"), ".'"), "./")
 		}
-		r.add(words[:prohibitionAt(words)])
+		r.split = append(r.split, words[:prohibitionAt(words)])
 	}
-	return r
+	return r.split
+}
+
+// words yields the words that count, each with those before it in its clause.
+func (r *Request) words(yield func(word string, earlier []string) bool) {
+	for _, clause := range r.clauses() {
+		for i, word := range clause {
+			isURL := strings.HasPrefix(word, "//")
+			if word != "" && !isURL && !yield(word, clause[:i]) {
+				return
+			}
+		}
+	}
 }
 
 var clauseEnds = strings.NewReplacer(". ", "\n", "; ", "\n", "! ", "\n", "? ", "\n", " but ", "\n", "。", "\n", "，", "\n", "’", "'",
@@ -67,39 +94,43 @@ func prohibitionAt(words []string) int {
 	return len(words)
 }
 
-func (r *Request) add(words []string) {
-	for i, word := range words {
-		if word == "" || strings.HasPrefix(word, "//") { // the rest of a URL
+func (r *Request) index() *index {
+	if r.indexed != nil {
+		return r.indexed
+	}
+	x := &index{words: map[string]bool{}, tails: map[string]bool{}, parts: map[string]bool{}}
+	for word := range r.words {
+		if x.words[word] {
 			continue
 		}
-		if strings.HasPrefix(word, "test") || strings.HasPrefix(word, "assert") || strings.HasPrefix(word, "snapshot") {
-			if !strings.ContainsAny(word, "/-") && anyStem(words[max(0, i-4):i], testVerbs) {
-				r.addTopic(Test)
-			}
-		}
-		if r.words[word] {
-			continue
-		}
-		r.words[word] = true
+		x.words[word] = true
 		for part := range strings.FieldsFuncSeq(word, func(c rune) bool { return c < 'a' }) {
-			r.parts[part] = true
+			x.parts[part] = true
 		}
-		if strings.ContainsAny(word, "./") {
-			r.addPath(word)
-			continue
-		}
-		for role, stems := range topicStems {
-			if anyStem(words[i:i+1], stems) {
-				r.addTopic(role)
-			}
+		if isPath(word) {
+			x.addPath(word)
 		}
 	}
+	r.indexed = x
+	return x
 }
 
-func (r *Request) addTopic(role Role) {
-	if !r.AsksFor(role) {
-		r.topics = append(r.topics, role)
+func (r *Request) readTopics() []Role {
+	topics := []Role{}
+	for word, earlier := range r.words {
+		if strings.HasPrefix(word, "test") || strings.HasPrefix(word, "assert") || strings.HasPrefix(word, "snapshot") {
+			if !strings.ContainsAny(word, "/-") && anyStem(earlier[max(0, len(earlier)-4):], testVerbs) {
+				topics = append(topics, Test)
+			}
+		}
+		for role, stems := range topicStems {
+			if anyStem([]string{word}, stems) && !strings.ContainsAny(word, "./") {
+				topics = append(topics, role)
+			}
+		}
 	}
+	slices.Sort(topics)
+	return slices.Compact(topics)
 }
 
 var sourceTypes = []string{
@@ -109,39 +140,53 @@ var sourceTypes = []string{
 // IsCode reports whether a file name's extension, with its dot, is that of a programming language.
 func IsCode(ext string) bool { return slices.Contains(sourceTypes, ext) }
 
-func (r *Request) addPath(word string) {
-	const longestPath = 200
-	if len(word) > longestPath {
-		return
-	}
+func isPath(word string) bool { return len(word) <= longestPath && strings.ContainsAny(word, "./") }
+
+func isSourceFile(word string) bool { return IsCode(path.Ext(word)) }
+
+func isSourceFolder(word string) bool {
 	first, _, nested := strings.Cut(word, "/")
-	r.namesFile = r.namesFile || slices.Contains(sourceTypes, path.Ext(word))
-	r.namesFolder = r.namesFolder || nested && first != "" && (slices.Contains(containers, first) || strings.HasSuffix(word, "/"))
+	return nested && first != "" && (slices.Contains(containers, first) || strings.HasSuffix(word, "/"))
+}
+
+func (x *index) addPath(word string) {
+	nested := strings.Contains(word, "/")
+	x.namesFile = x.namesFile || isSourceFile(word)
 	word = strings.TrimSuffix(word, "/")
-	r.words[word] = true
-	if !nested && !slices.Contains(sourceTypes, path.Ext(word)) && strings.Count(word, ".") > 1 {
+	x.words[word] = true
+	if !nested && !isSourceFile(word) && strings.Count(word, ".") > 1 {
 		word = strings.ReplaceAll(word, ".", "/") // an import path
 	}
 	for ; word != "." && word != "/"; word = path.Dir(word) {
 		for tail, more := word, true; more; _, tail, more = strings.Cut(tail, "/") {
-			r.tails[tail] = true
+			x.tails[tail] = true
 		}
 	}
 }
 
 // NamesAnyPath reports whether the prompt names some source file or folder, so
 // that the files of a change can be compared with it.
-func (r *Request) NamesAnyPath() bool { return r.namesFile || r.namesFolder }
+func (r *Request) NamesAnyPath() bool {
+	if text := strings.TrimSuffix(r.text, "."); strings.Count(text, ".") == strings.Count(text, ". ") && !strings.Contains(text, "/") {
+		return false // every task is asked this, and plain prose need not be split for it
+	}
+	for word := range r.words {
+		if isPath(word) && (isSourceFile(word) || isSourceFolder(word)) {
+			return true
+		}
+	}
+	return false
+}
 
 // Names reports whether the prompt names the file, by its path or the end of it.
 func (r *Request) Names(file string) bool {
 	file = strings.ToLower(slashed(file))
 	for tail, more := file, true; more; _, tail, more = strings.Cut(tail, "/") {
-		if r.words[tail] {
+		if r.index().words[tail] {
 			return true
 		}
 	}
-	return r.tails[withoutRoot(file)]
+	return r.index().tails[withoutRoot(file)]
 }
 
 // NamesType reports whether the prompt has the file's name without its
@@ -153,19 +198,25 @@ func (r *Request) NamesType(file string) bool {
 
 // mentions accepts the singular for the plural, and a part of a compound.
 func (r *Request) mentions(word string) bool {
-	return r.parts[word] || r.parts[word+"s"] || r.parts[strings.TrimSuffix(word, "s")]
+	parts := r.index().parts
+	return parts[word] || parts[word+"s"] || parts[strings.TrimSuffix(word, "s")]
 }
 
 // NamesModule reports whether the prompt names a [Module] or something in it.
 func (r *Request) NamesModule(module string) bool {
 	module = strings.ToLower(module)
-	name := path.Base(module)
-	return r.tails[module] || r.tails[name] || r.words[name] || r.words[name+"s"] || r.words[strings.TrimSuffix(name, "s")]
+	name, x := path.Base(module), r.index()
+	return x.tails[module] || x.tails[name] || x.words[name] || x.words[name+"s"] || x.words[strings.TrimSuffix(name, "s")]
 }
 
 // AsksFor reports whether the prompt is about files of this role: an upgrade,
 // the configuration, the build, or a change to the tests themselves.
-func (r *Request) AsksFor(role Role) bool { return slices.Contains(r.topics, role) }
+func (r *Request) AsksFor(role Role) bool {
+	if r.topics == nil {
+		r.topics = r.readTopics()
+	}
+	return slices.Contains(r.topics, role)
+}
 
 // anyStem reports whether a word begins with one of the stems. A short stem
 // takes only a verb's endings, so that "pin" does not match "ping".

@@ -81,7 +81,7 @@ func TestRequest(t *testing.T) {
 			t.Errorf("%q misread: %+v", prompt, r)
 		}
 	}
-	if r := ReadPrompt("Ping the city. setup.py must not be changed."); len(r.topics) > 0 || r.Names("setup.py") {
+	if r := ReadPrompt("Ping the city. setup.py must not be changed."); len(r.readTopics()) > 0 || r.Names("setup.py") {
 		t.Errorf("misread: %+v", r)
 	}
 }

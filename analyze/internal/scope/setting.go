@@ -16,7 +16,7 @@ var commonWords = strings.Fields(`a an the and or to of in on at by for with fro
 // points elsewhere, and a long one shares some word with any edit.
 func (r *Request) Describes(edits []classify.Edit) bool {
 	const mostWords = 100
-	if r.namesFile || len(r.words) > mostWords {
+	if x := r.index(); x.namesFile || len(x.words) > mostWords {
 		return false
 	}
 	telling := func(word string) bool {

@@ -91,7 +91,11 @@ func AddedTests(e classify.Edit) []string {
 	if e.Op == classify.Transform {
 		e.Old, e.New = "", strings.ReplaceAll(e.Old, `\n`, "\n") // a script that may write tests
 	}
-	_, added := difference(caseNames(e.Old), caseNames(e.New))
+	names := caseNames(e.New)
+	if names == nil {
+		return nil
+	}
+	_, added := difference(caseNames(e.Old), names)
 	return added
 }
 
@@ -100,7 +104,7 @@ var caseName = regexp.MustCompile("^(?:(?:async )?(?:def|fn) |func |(?:public )?
 func caseNames(source string) (names []string) {
 	for line := range strings.Lines(source) {
 		line = strings.TrimSpace(line)
-		if keyword := line[:max(0, strings.IndexAny(line, " (."))]; slices.Contains(caseKeywords, keyword) {
+		if startsCase(line) {
 			if m := caseName.FindStringSubmatch(line); m != nil {
 				names = append(names, m[1]+m[2])
 			}
@@ -109,7 +113,18 @@ func caseNames(source string) (names []string) {
 	return names
 }
 
-var caseKeywords = []string{"def", "async", "fn", "func", "public", "void", "it", "test", "t"}
+// startsCase keeps most lines from the regular expression.
+func startsCase(line string) bool {
+	end := 0
+	for end < len(line) && line[end] >= 'a' {
+		end++
+	}
+	switch line[:end] {
+	case "def", "async", "fn", "func", "public", "void", "it", "test", "t":
+		return true
+	}
+	return false
+}
 
 func compareAssertions(lost, added []string) (TestChange, string) {
 	if len(lost) == 0 {
@@ -152,24 +167,43 @@ func fingerprint(s string) uint64 { return xxh3.HashString(layout.Replace(s)) }
 // testCode is the parts of a piece of source that decide what its tests demand.
 type testCode struct{ assertions, cases, skips []string }
 
-var testWords = []string{"ssert", "xpect", "est", "it(", "it ", "it.", "kip", "require.", "EXPECT_", "ASSERT_", "gnore", "Disabled", "xdescribe"}
+// A line without one of these words is not shown to the regular expressions.
+var (
+	testWords      = []string{"ssert", "xpect", "est", "it(", "it ", "it.", "kip", "require.", "EXPECT_", "ASSERT_", "gnore", "Disabled", "xdescribe"}
+	skipWords      = []string{"kip", "xfail", "expectedFailure", "Disabled", "gnore", "xit", "xtest", "xdescribe", ".todo"}
+	assertionWords = []string{"ssert", "expect", "require.", "EXPECT_", "ASSERT_", ".raises", ".testing."}
+)
+
+func holdsAny(line string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
+}
+
+// assertionAt returns where an assertion starts in the line, or -1.
+func assertionAt(line string) int {
+	if holdsAny(line, assertionWords) {
+		if at := assertionStart.FindStringIndex(line); at != nil {
+			return at[0]
+		}
+	}
+	return -1
+}
 
 func (t *testCode) read(source string) {
 	for source != "" {
 		source = strings.TrimLeft(source, " \t\r\n")
 		line := before(source, "\n")
 		comment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#[")
-		if !comment && slices.ContainsFunc(testWords, func(w string) bool { return strings.Contains(line, w) }) {
+		if !comment && holdsAny(line, testWords) {
 			if name := caseStart.FindString(line); name != "" {
 				t.cases = append(t.cases, name)
 			}
-			if skipMark.MatchString(line) {
+			if holdsAny(line, skipWords) && skipMark.MatchString(line) {
 				t.skips = append(t.skips, line)
 			}
-			if at := assertionStart.FindStringIndex(line); at != nil {
-				assertion := statement(source[at[0]:])
+			if at := assertionAt(line); at >= 0 {
+				assertion := statement(source[at:])
 				t.assertions = append(t.assertions, assertion)
-				line = source[:at[0]+len(assertion)]
+				line = source[:at+len(assertion)]
 			}
 		}
 		source = source[len(line):]
