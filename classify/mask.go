@@ -71,8 +71,10 @@ func volatileLength(before, rest string, length, digits int) int {
 	case isOpaqueID(word, digits):
 		return length
 	}
-	if n := durationLength(rest); n > 0 {
-		return n
+	if length < len(rest) || digits < length { // a bare number at the end has no unit
+		if n := durationLength(rest); n > 0 {
+			return n
+		}
 	}
 	if namesVolatile(before) {
 		return spanOf(rest, func(c byte) bool { return isWordByte(c) || c == '.' || c == '-' })
@@ -124,27 +126,30 @@ func durationLength(rest string) int {
 	return 0
 }
 
-// volatileLabels end the names of values that change by themselves. They are listed under their last letter.
-var volatileLabels = [26][]string{
-	'd' - 'a': {"pid", "pgid", "elapsed", "seed", "request_id", "requestid", "request id", "request-id", "trace_id", "traceid", "trace id", "ray id"},
-	'e' - 'a': {"reference", "sh: line", "eval: line"},
-	'k' - 'a': {"took"},
-	'n' - 'a': {"duration"},
-	'p' - 'a': {"timestamp"},
-	's' - 'a': {"process", "_ms"},
-	't' - 'a': {"attempt"},
-	'y' - 'a': {"retry"},
+// volatileLabels end the names of values that change by themselves.
+var volatileLabels = []string{
+	"pid", "pgid", "process", "seed", "request_id", "requestid", "request id", "request-id", "trace_id", "traceid", "trace id", "ray id",
+	"reference", "sh: line", "eval: line", "elapsed", "took", "duration", "timestamp", "_ms", "attempt", "retry",
 }
+
+// volatileEndings has a bit for the last three bytes of each label, whatever their case.
+var volatileEndings = func() (bits [32][32]uint32) {
+	for _, label := range volatileLabels {
+		end := label[len(label)-3:]
+		bits[end[0]%32][end[1]%32] |= 1 << (end[2] % 32)
+	}
+	return bits
+}()
 
 func namesVolatile(before string) bool {
 	end := len(before)
 	for end > 0 && !isWordByte(before[end-1]) && len(before)-end < 4 {
 		end--
 	}
-	if end < 3 || !isLetter(before[end-1]) {
+	if end < 3 || volatileEndings[before[end-3]%32][before[end-2]%32]>>(before[end-1]%32)&1 == 0 {
 		return false
 	}
-	for _, label := range volatileLabels[before[end-1]|0x20-'a'] {
+	for _, label := range volatileLabels {
 		start := end - len(label)
 		if start >= 0 && before[start]|0x20 == label[0]|0x20 && strings.EqualFold(before[start:end], label) &&
 			(len(label) > 4 || label[0] == '_' || start == 0 || !isWordByte(before[start-1])) {
@@ -212,4 +217,12 @@ func nextDigit(text string, i int) int {
 func isDigit(c byte) bool    { return c-'0' <= 9 }
 func isLetter(c byte) bool   { return c|0x20-'a' <= 25 }
 func isHex(c byte) bool      { return isDigit(c) || c|0x20-'a' <= 5 }
-func isWordByte(c byte) bool { return isDigit(c) || isLetter(c) }
+func isWordByte(c byte) bool { return wordBytes[c] }
+
+// wordBytes answers without a branch, which mixed text would mispredict.
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isDigit(byte(c)) || isLetter(byte(c))
+	}
+	return table
+}()

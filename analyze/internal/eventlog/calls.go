@@ -40,7 +40,10 @@ type argument struct {
 }
 
 func membersOf(object gjson.Result) arguments {
-	var args arguments
+	return appendMembers(nil, object)
+}
+
+func appendMembers(args arguments, object gjson.Result) arguments {
 	for name, value := range object.All() {
 		args = append(args, argument{name.Str, value})
 	}
@@ -65,11 +68,11 @@ func newCall(line int, tool string, input gjson.Result, kinds toolKinds) *classi
 	if object, ok := embedded(input.Str); ok {
 		input = object
 	}
-	var args arguments
+	args := make(arguments, 0, 4) // on the stack
 	if input.IsObject() {
-		args = membersOf(input)
+		args = appendMembers(args, input)
 	} else if input.String() != "" {
-		args = arguments{{"input", input}}
+		args = append(args, argument{"input", input})
 	}
 	c.Path = args.get("path", "file_path", "filePath", "notebook_path", "dir_path", "file", "workdir", "cwd").Str
 	switch c.Kind {

@@ -54,9 +54,9 @@ func (p *piReader) read(rec *record) {
 	p.text = ""
 	switch rec.Get("type").Str {
 	case "message_end":
-		p.message(rec.Get("message"), piOrigin{line: rec.line, lifted: lifted})
+		p.message(piMessageOf(rec), piOrigin{line: rec.line, lifted: lifted})
 	case "message":
-		p.message(rec.Get("message"), piOrigin{line: rec.line, lifted: lifted, written: p.instant(rec.Get("timestamp"))})
+		p.message(piMessageOf(rec), piOrigin{line: rec.line, lifted: lifted, written: p.instant(rec.Get("timestamp"))})
 	case "session":
 		p.RunID = cmp.Or(p.RunID, strings.Clone(rec.Get("id").Str))
 		p.Forked = p.Forked || rec.Get("parentSession").Str != "" || rec.Get("branchedFrom").Str != ""
@@ -80,6 +80,16 @@ func (p *piReader) read(rec *record) {
 			p.problem(rec.line, piStrangeEntry)
 		}
 	}
+}
+
+// piMessageOf spares gjson the scan for the message's end, where its start is
+// plain to see. The value's Raw then runs on to the end of the record.
+func piMessageOf(rec *record) gjson.Result {
+	at := strings.IndexByte(rec.Raw[1:], '{') + 1
+	if !strings.HasSuffix(rec.Raw[:at], piMessageKey) || !strings.HasPrefix(rec.Raw[at:], `{"`) {
+		return rec.Get("message")
+	}
+	return gjson.Result{Type: gjson.JSON, Raw: rec.Raw[at:], Index: rec.Index + at}
 }
 
 func (p *piReader) close() { p.stream.answerLast(p.run) }
@@ -129,6 +139,9 @@ func (r *run) parsePiMessage(message gjson.Result) (m piMessage) {
 		case "isError":
 			m.isError = value.Bool()
 		}
+		if isLastMember(message, value) {
+			break
+		}
 	}
 	return m
 }
@@ -159,7 +172,8 @@ func (p *piReader) response(m *piMessage, from piOrigin) {
 	d.Usage = p.piUsage(m.usage)
 	d.Usage.Model = m.model
 	if !m.at.IsZero() {
-		d.ID = strconv.FormatInt(m.at.UnixMilli(), 10) + "/" + strconv.FormatInt(d.Usage.Tokens(), 10)
+		id := strconv.AppendInt(make([]byte, 0, 32), m.at.UnixMilli(), 10)
+		d.ID = string(strconv.AppendInt(append(id, '/'), d.Usage.Tokens(), 10))
 	}
 	d.Interrupted = m.stopReason == "aborted"
 	if m.stopReason == "error" {
@@ -171,12 +185,24 @@ func (p *piReader) response(m *piMessage, from piOrigin) {
 		case "text":
 			said = append(said, block.Get("text").Str)
 		case "toolCall":
-			c := newCall(from.line, block.Get("name").Str, block.Get("arguments"), piTools)
+			var id, name string
+			var input gjson.Result
+			for key, value := range block.All() { // one walk costs half of three look-ups
+				switch key.Str {
+				case "id":
+					id = cmp.Or(id, value.Str)
+				case "name":
+					name = cmp.Or(name, value.Str)
+				case "arguments":
+					input = value
+				}
+			}
+			c := newCall(from.line, name, input, piTools)
 			c.Number = from.holder
 			if d.Interrupted || d.Fault != "" {
 				c.Result.State = classify.Skipped
 			}
-			p.call(d, from.agent+block.Get("id").Str, c)
+			p.call(d, from.agent+id, c)
 		}
 	}
 	d.Text = strings.Join(said, "\n")

@@ -4,60 +4,97 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/tidwall/gjson"
 )
 
-// A piLifter takes the text of a tool result, which is most of a session's
-// bytes, out of its line. gjson would scan it five times and copy it three; this
-// way it is scanned once, and gjson parses the short line that is left.
+// A piLifter takes the long strings, which are most of a session's bytes, out of
+// a message's line. gjson would scan each five times and copy it three; this way
+// it is scanned once, and gjson parses the short line that is left.
 type piLifter struct {
-	buffer []byte
-	text   string // of the line that was just shortened
+	short, decoded []byte // buffers
+	text           string // of the tool result that was just shortened
 }
 
+// maxLifted bounds the buffers.
+const maxLifted = 4 << 20
+
+// Where pi puts the long strings. A line that is laid out otherwise is parsed whole.
 const (
-	minLifted, maxLifted = 512, 4 << 20 // bytes in a line
-	piResultStart        = `"message":{"role":"toolResult",`
-	piTextStart          = `"content":[{"type":"text","text":"`
-	piTextEnd            = `"}]`
+	piMessageKey = `,"message":`
+	piThinking   = `{"role":"assistant","content":[{"type":"thinking","thinking":"`
+	piToolResult = `{"role":"toolResult",`
+	piContentKey = `,"content":[`
+	piText       = `{"type":"text","text":"`
+	piTextEnd    = `"}]`
+	piDiff       = `"}],"details":{"diff":"`
 )
 
-// shorten returns the line as a valid record with an empty text, or "" for any line that is not in the usual form.
+// shorten returns the line as a valid record with those strings empty, or "" if it has none of them.
+// Only a result's text is kept: nothing reads the thinking or the diff.
 func (l *piLifter) shorten(line []byte) string {
-	if len(line) < minLifted || len(line) > maxLifted || !bytes.HasPrefix(line, []byte(`{"type":"message`)) {
+	if len(line) > maxLifted || !hasPrefix(line, `{"type":"message`) {
 		return ""
 	}
-	start := bytes.Index(line[:minLifted], []byte(piTextStart))
-	if start < 0 {
+	l.short, l.decoded = l.short[:0], slices.Grow(l.decoded[:0], len(line))
+	var rest []byte
+	textLength := 0
+	switch message := firstObject(line, piMessageKey); {
+	case hasPrefix(message, piThinking):
+		rest = l.lift(line, message[len(piThinking):])
+	case hasPrefix(message, piToolResult):
+		block := firstObject(message, piContentKey)
+		if !hasPrefix(block, piText) {
+			return ""
+		}
+		rest = l.lift(line, block[len(piText):])
+		if textLength = len(l.decoded); !hasPrefix(rest, piTextEnd) {
+			return ""
+		}
+		if hasPrefix(rest, piDiff) {
+			rest = l.lift(rest, rest[len(piDiff):])
+		}
+	}
+	if !hasPrefix(rest, `"`) {
 		return ""
 	}
-	if head := line[:start]; !bytes.Contains(head, []byte(piResultStart)) || bytes.Count(head, []byte("{")) != 2 || bytes.IndexByte(head, '}') >= 0 {
-		return ""
-	}
-	start += len(piTextStart)
-	text, rest := l.unquote(line[start:])
-	if !bytes.HasPrefix(rest, []byte(piTextEnd)) {
-		return ""
-	}
-	short := string(line[:start]) + string(rest)
+	l.short = append(l.short, rest...)
+	short := string(l.short)
 	if !valid(short) {
 		return ""
 	}
-	l.text = string(text)
+	l.text = string(l.decoded[:textLength])
 	return short
+}
+
+func hasPrefix(text []byte, prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }
+
+// firstObject returns the end of an object's text, from the first object inside it, if key leads up to that one.
+func firstObject(object []byte, key string) []byte {
+	at := bytes.IndexByte(object[1:], '{') + 1
+	if !bytes.HasSuffix(object[:at], []byte(key)) || bytes.IndexByte(object[:at], '}') >= 0 {
+		return nil
+	}
+	return object[at:]
+}
+
+// lift copies text up to its tail, decodes the string whose inside starts there, and returns what follows.
+func (l *piLifter) lift(text, tail []byte) (rest []byte) {
+	l.short = append(l.short, text[:len(text)-len(tail)]...)
+	l.decoded, rest = appendUnquoted(l.decoded, tail)
+	return rest
 }
 
 var escapes = [256]byte{'n': '\n', 't': '\t', 'r': '\r', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/'}
 
-// unquote decodes the inside of a JSON string, eight bytes at a time, up to the
+// appendUnquoted decodes the inside of a JSON string, eight bytes at a time, up to the
 // first byte that cannot be part of it. It leaves the last few bytes of in unread.
-func (l *piLifter) unquote(in []byte) (text, rest []byte) {
+// out must have room for all of in.
+func appendUnquoted(out, in []byte) (text, rest []byte) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	if len(l.buffer) < len(in) {
-		l.buffer = make([]byte, len(in))
-	}
-	out, i, n := l.buffer, 0, 0
+	i, n := 0, len(out)
+	out = out[:n+len(in)]
 	for i+8 <= len(in) {
 		word := binary.LittleEndian.Uint64(in[i:])
 		binary.LittleEndian.PutUint64(out[n:], word)

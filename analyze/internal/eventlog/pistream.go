@@ -43,7 +43,10 @@ func (s *piStream) ignorable(line []byte) bool {
 }
 
 // holdsMessageEnd finds a message that was written after a torn record.
-func holdsMessageEnd(text []byte) bool { return bytes.Contains(text, []byte(`message_end"`)) }
+// A search is fastest from a rare byte, so it first tries the name's end.
+func holdsMessageEnd(text []byte) bool {
+	return bytes.Contains(text, []byte(`_end"`)) && bytes.Contains(text, []byte(`message_end"`))
+}
 
 func (s *piStream) keep(event []byte) {
 	if len(s.kept)+len(event) > maxKeptEvents {

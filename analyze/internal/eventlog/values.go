@@ -73,6 +73,16 @@ func appendCanonical(out []byte, v gjson.Result, depth int) []byte {
 	return append(out, "{"+strings.Join(members, ",")+"}"...)
 }
 
+// isLastMember reports whether the object closes after the value, which a walk through it has found.
+func isLastMember(object, value gjson.Result) bool {
+	for i := max(0, value.Index-object.Index+len(value.Raw)); i < len(object.Raw); i++ {
+		if object.Raw[i] > ' ' {
+			return object.Raw[i] == '}'
+		}
+	}
+	return false
+}
+
 // withExit records a command's exit code, where the log has one.
 func withExit(result *classify.Result, code gjson.Result) {
 	if code.Type == gjson.Number {
