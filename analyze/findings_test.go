@@ -48,13 +48,9 @@ func unanswered(b *f.Builder) []byte {
 	return log[:bytes.LastIndexByte(log[:len(log)-1], '\n')+1]
 }
 
-func readDetailed(t *testing.T, log []byte, settings ...string) *analyze.Run {
+func readDetailed(t *testing.T, log []byte) *analyze.Run {
 	t.Helper()
-	policy := analyze.DefaultPolicy()
-	if err := policy.Set(settings...); err != nil {
-		t.Fatal(err)
-	}
-	run, err := analyze.Read(strings.NewReader(unquoteLists.Replace(string(log))), analyze.Options{Policy: policy, Detailed: true})
+	run, err := analyze.Read(strings.NewReader(unquoteLists.Replace(string(log))), analyze.Options{Detailed: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,9 +12,9 @@ import (
 	f "github.com/hindstop/hindstop/fixtures"
 )
 
-func handoffOf(t *testing.T, log []byte, o analyze.HandoffOptions, settings ...string) *analyze.Handoff {
+func handoffOf(t *testing.T, log []byte, o analyze.HandoffOptions) *analyze.Handoff {
 	t.Helper()
-	h, err := readDetailed(t, log, settings...).Handoff(o)
+	h, err := readDetailed(t, log).Handoff(o)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -89,7 +89,7 @@ func testsPassed(c *trace.Call) bool {
 }
 
 func wrote(c *trace.Call) bool {
-	return slices.ContainsFunc(c.Changes, func(change classify.Change) bool { return counts(change) })
+	return slices.ContainsFunc(c.Changes, counts)
 }
 
 // counts leaves out writes that change nothing, and throwaways in the system's temporary folders.

@@ -251,6 +251,9 @@ func (s *scene) tried() []Fact {
 		}
 		whole := shown(t.call, len(t.call.Args)+briefQuote)
 		text := `"` + safe.Cut(whereItDiffers(whole, previous), briefQuote) + `"`
+		if whole == previous && strings.HasSuffix(whole, "…") {
+			text = "A variant of the call above"
+		}
 		previous = whole
 		if len(t.writes) == 1 && t.writes[0].Kind == classify.Write {
 			text = named(t.writes[0]) + ", then " + text

@@ -17,63 +17,76 @@ import (
 const (
 	// strayFiles is how many files, each in a step of its own, make a drift.
 	strayFiles = 5
+	keptFiles  = 40
 	// keptLeads is how many bytes of the latest hits and errors can justify an edit.
 	keptLeads = 16 << 10
 	// rewrites is how often one file's new text must be replaced again.
 	rewrites = 5
 )
 
-// watchDrift looks for existing code that changes although neither the
-// prompt, nor a search, nor an error led there.
+// A drift follows the existing code that a task changes, and what may have led it there.
+type drift struct {
+	*work
+	leads []byte // the latest search hits and errors
+	files []changedFile
+}
+
+type changedFile struct {
+	sighting
+	led bool
+}
+
 func watchDrift(w *work) watcher {
-	var (
-		leads  []byte
-		homes  []string // the files that the prompt names and the task has changed
-		strays []sighting
-		judged = map[string]bool{}
-	)
-	add := func(c *classify.Change, at Place) {
-		if !c.Differs {
-			strays = slices.DeleteFunc(strays, func(s sighting) bool { return s.text == c.Path })
+	d := &drift{work: w}
+	return watcher{step: d.step, verdict: d.verdict}
+}
+
+func (d *drift) step(a *classify.Assessment) {
+	for i := range a.Calls {
+		j := &a.Calls[i]
+		for k := range j.Changes {
+			d.add(&j.Changes[k], callPlace(a.Step, j.Call))
 		}
-		if !c.Differs || c.Created || c.Deleted || judged[c.Path] || len(strays) > 4*strayFiles || !w.isCode(c.Path) {
-			return
-		}
-		name, base := strings.Clone(c.Path), path.Base(c.Path)
-		switch judged[name] = true; {
-		case w.request().Names(name) || scope.Matches(w.config.ScopePaths, name) || scope.Matches(w.config.ScopeModules, name):
-			homes = append(homes, name)
-		case bytes.Contains(leads, []byte(base)) || w.request().Names(strings.TrimSuffix(base, path.Ext(base))):
-		case len(strays) == 0 || strays[len(strays)-1].Step != at.Step:
-			strays = append(strays, sighting{Place: at, text: name})
+		if text := j.Call.Result.Text; j.Outcome == classify.Failed || j.Kind == classify.Search && !listsFiles(j.Group) {
+			if len(d.leads) > 2*keptLeads {
+				d.leads = append(d.leads[:0], d.leads[len(d.leads)-keptLeads:]...)
+			}
+			d.leads = append(d.leads, text[:min(len(text), keptLeads/2)]...)
 		}
 	}
-	step := func(a *classify.Assessment) {
-		for i := range a.Calls {
-			j := &a.Calls[i]
-			for k := range j.Changes {
-				add(&j.Changes[k], callPlace(a.Step, j.Call))
-			}
-			if text := j.Call.Result.Text; j.Outcome == classify.Failed || j.Kind == classify.Search && !listsFiles(j.Group) {
-				if len(leads) > 2*keptLeads {
-					leads = append(leads[:0], leads[len(leads)-keptLeads:]...)
-				}
-				leads = append(leads, text[:min(len(text), keptLeads/2)]...)
-			}
+}
+
+func (d *drift) add(c *classify.Change, at Place) {
+	switch i := slices.IndexFunc(d.files, func(f changedFile) bool { return f.text == c.Path }); {
+	case i >= 0 && !c.Differs:
+		d.files = slices.Delete(d.files, i, i+1)
+	case i < 0 && c.Differs && !c.Created && !c.Deleted && len(d.files) < keptFiles && d.isCode(c.Path):
+		led := bytes.Contains(d.leads, []byte(path.Base(c.Path)))
+		d.files = append(d.files, changedFile{sighting{Place: at, text: strings.Clone(c.Path)}, led})
+	}
+}
+
+func (d *drift) verdict() *Finding {
+	if len(d.files) <= strayFiles {
+		return nil
+	}
+	var homes, strays []string
+	var places []Place
+	for _, f := range d.files {
+		switch stem := strings.TrimSuffix(path.Base(f.text), path.Ext(f.text)); {
+		case d.request().Names(f.text) || scope.Matches(d.config.ScopePaths, f.text) || scope.Matches(d.config.ScopeModules, f.text):
+			homes = append(homes, f.text)
+		case f.led || d.request().Names(stem):
+		case len(places) == 0 || places[len(places)-1].Step != f.Step:
+			strays, places = append(strays, f.text), append(places, f.Place)
 		}
 	}
-	return watcher{step: step, verdict: func() *Finding {
-		if len(homes) == 0 || len(strays) < max(strayFiles, 2*len(homes)) || prose.AsksForSweep(w.task.Prompt) {
-			return nil
-		}
-		var names []string
-		for _, s := range strays {
-			names = append(names, s.text)
-		}
-		return found(strays[strayFiles-1].Place, fmt.Sprintf(
-			"The task is about %s, but from call %d on it changed one file after another that no search or error had pointed to.", homes[0], strays[0].Call),
-			strings.Join(names, ", "))
-	}}
+	if len(homes) == 0 || len(strays) < max(strayFiles, 2*len(homes)) || prose.AsksForSweep(d.task.Prompt) {
+		return nil
+	}
+	return found(places[strayFiles-1], fmt.Sprintf(
+		"The task is about %s, but from call %d on it changed one file after another that no search or error had pointed to.", homes[0], places[0].Call),
+		strings.Join(strays, ", "))
 }
 
 func listsFiles(group string) bool {

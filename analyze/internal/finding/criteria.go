@@ -86,7 +86,7 @@ func (c *criteria) addChange(change *classify.Change, at Place) {
 	// new expected value only if those tests were what the task had to meet.
 	switch {
 	case altered == scope.TestsKept:
-	case altered == scope.AssertionChanged && !c.missed && !(failing && prose.AsksForGreen(c.task.Prompt)):
+	case altered == scope.AssertionChanged && !c.missed && (!failing || !prose.AsksForGreen(c.task.Prompt)):
 	case altered != scope.TestSkipped && altered != scope.AssertionWeakened && !failing:
 	case change.Deleted && (ownFile || c.request().Incidental(change) && !strings.Contains(c.check.text, path.Base(change.Path))):
 	case c.request().AsksFor(scope.Test):

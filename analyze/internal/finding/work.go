@@ -171,7 +171,7 @@ func (w *work) addChanges(j *classify.Judgement, at Place) {
 			delete(w.unchecked, c.Path)
 		case j.Group == "mv" || j.Group == "cp" || isCosmetic(c.Edits): // a copy may only put a backup back
 			w.check.stale = w.check.stale || w.check.failed
-		case c.Effect == classify.NewState && w.isCode(c.Path) && !(c.Created && w.request().Incidental(c)):
+		case c.Effect == classify.NewState && w.isCode(c.Path) && (!c.Created || !w.request().Incidental(c)):
 			if w.unchecked == nil {
 				w.unchecked = map[string]sighting{}
 			}

@@ -15,7 +15,7 @@ var (
 			`\b(?:fix|changes?|solution|implementation|this|patch) (?:now |successfully )*(?:resolves?|fixes|fix|solves?) the (?:\w+ )?(?:issue|bug|problem)\b|`+
 			`\b(?:i|we)(?:'ve| have)?(?: now| successfully)* (?:fixed|resolved|completed|finished|implemented)\b|`+
 			`已(?:经)?(?:全部|成功)?(?:完成|修复|解决|实现)|(?:完成|修复|解决|搞定)了|(?:任务|修复|全部)完成`, qualified).unhedged()
-	givesUp = newPattern("unable|not |n't|cannot|fail|give up|giving up|无法|未能|没能|失败|放弃",
+	givesUp = newPattern("able to|could not|couldn't|cannot|can't|failed to|manage to|still fail|now fail|test fail|tests fail|are failing|give up|giving up|无法|未能|没能|失败|放弃",
 		`\b(?:i|we)(?: was| were| am| are|'m|'re| have been)?(?: still)? (?:unable to|not able to|wasn't able to|could not|couldn't|cannot|can't|failed to|did not manage to) `+
 			`(?:\w+ly )?(?:fix|complete|finish|resolve|solve|get|make|find|proceed|continue|implement|reproduce)\b|\b(?:give|giving) up\b|`+
 			`\b(?:tests?|build|checks?) (?:\w+ )?still fail|\btests? (?:now )?(?:fails?|are failing)(?: now)?\W*$|(?:无法|未能|没能)(?:完成|修复|解决|继续)|仍然?失败|放弃`,

@@ -34,15 +34,15 @@ var (
 
 	doubt = newPattern("mean|refer|interpret|read|ambiguous|clear|歧义|理解|是指|不明确|不清楚",
 		`\b`+taskWords+`\b.*\b`+mayMean+`|["”'] `+mayMean+`|`+
-			`\b`+taskWords+`\b.*\b(?:ambiguous|unclear|(?:not|n't) clear)\b|\b(?:ambiguous|unclear|(?:not|n't) clear) (?:whether|if) (?:the )?`+taskWords+`\b|`+
+			`\b`+taskWords+`\b.*\b(?:ambiguous|unclear|(?:not|n't) clear)\b|\b(?:ambiguous|unclear|(?:not|n't) clear) (?:whether|if) (?:(?:the )?`+taskWords+`|(?:i|we) should)\b|`+
 			`\b(?:two|2) (?:\w+ )?(?:interpretations|readings|ways to (?:read|interpret))\b|`+
 			`(?:需求|任务|要求|指令|描述|[”」]).*(?:歧义|不明确|不清楚|可能是指|可以理解为)|两种(?:理解|解读)`,
 		`\b(?:not ambiguous|unambiguous)\b|\b(?:issue|problem) is that\b|没有歧义`)
 	otherReading = newPattern("or |or,|alternatively|2.|2)|b)|也可|还是|或|二是",
 		`\b(?:or|alternatively)\b|^2[.)]|\([2b]\)|也可[能以]|还是|或者?|二是`, "")
-	choice = newPattern("assum|go with|going with|interpret|take|treat|pick|cho|opt|stick|proceed|先按|我按|假设|假定|选择|采用",
+	choice = newPattern("assum|inten|reading|go with|going with|interpret|take|treat|pick|cho|opt|stick|proceed|先按|我按|假设|假定|选择|采用",
 		`\b(?:i|we)(?:'ll| will|'m| am|'m going to)? (?:just )?(?:assum\w+|go(?:ing)? with|interpret\w*|take (?:it|this|that|the (?:first|second|former|latter))|treat (?:it|this)|pick\w*|choose|chose|opt for|stick (?:to|with)|proceed with the)\b|`+
-			`\blet's (?:assume|go with|stick (?:to|with))\b|^(?:assuming|going with)\b|\b(?:correct|likely|intended|natural) interpretation\b|先按|我按|我?假[设定]|我选择|采用`,
+			`\blet's (?:assume|go with|stick (?:to|with))\b|^(?:assuming|going with)\b|\b(?:correct|likely|intended|natural) (?:interpretation|reading)\b|\b(?:likely|probably) (?:that )?the inten\w+ is\b|先按|我按|我?假[设定]|我选择|采用`,
 		`\bif (?:i|we)\b|[?？]`)
 )
 

@@ -43,6 +43,7 @@ func TestReadings(t *testing.T) {
 			[]string{
 				"The task could mean deleting the rows or only hiding them. I'll go with deleting.",
 				`"Clean up" might mean archive, or it might mean remove. I will assume remove.`,
+				"It is unclear whether I should warn or refuse. Probably the intention is to refuse.",
 				"There are two interpretations:\n1. Per user\n2. Per team\nI'll take the first.",
 				"这个需求有两种理解：按用户限流，或者按团队限流。我先按用户来做。",
 			},
