@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/hindstop/hindstop/analyze/internal/eventlog"
 	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/analyze/internal/peer"
@@ -22,6 +24,7 @@ type Sample struct {
 	curves    *tuner.Sample
 	peerStops [][]int32 // indexed like peer.All
 	normal    bool
+	origin    uint64 // equal in the copies and forks of one run; 0 if the log cannot tell
 }
 
 // ReadSample reads a log as [Read] does, and keeps only what tuning needs.
@@ -33,6 +36,9 @@ func ReadSample(log io.Reader, o Options) (*Sample, error) {
 	}
 	t := run.trace
 	s := &Sample{File: o.Name, Format: t.Format, Model: t.Model, Damaged: len(t.Problems) > 0, normal: run.endedNormally()}
+	if len(t.Steps) > 0 && t.Steps[0].Print != 0 {
+		s.origin = xxh3.HashStringSeed(t.Tasks[0].Prompt, t.Steps[0].Print)
+	}
 	for guard := range peer.All {
 		s.peerStops = append(s.peerStops, peers.Stops(guard))
 	}

@@ -118,7 +118,11 @@ func newTrial(samples []*Sample, start []gate.Rule, inferred bool) *trial {
 	runs := make([]tuner.Run, len(samples))
 	for i, s := range samples {
 		runs[i] = tuner.Run{Sample: s.curves, Success: s.Outcome == Success || inferred && s.normal, Task: "task " + s.Task}
-		if s.Task == "" {
+		switch {
+		case s.Task != "":
+		case s.origin != 0:
+			runs[i].Task = "origin " + strconv.FormatUint(s.origin, 16)
+		default:
 			runs[i].Task = "run " + strconv.Itoa(i)
 		}
 	}

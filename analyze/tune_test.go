@@ -133,6 +133,14 @@ func TestTuningSaysWhatItRestsOn(t *testing.T) {
 	}
 }
 
+func TestCopiesOfARunAreNoFurtherEvidence(t *testing.T) {
+	samples, _ := pastSamples(t, 15)
+	copies, _ := pastSamples(t, 15)
+	if got := mustTune(t, append(samples, copies...), analyze.TuneOptions{}); got.Successes != 20 || got.SuccessfulTasks != 10 {
+		t.Errorf("%d successes at %d tasks, want 20 at 10", got.Successes, got.SuccessfulTasks)
+	}
+}
+
 func TestTuningRefusesWhatItCannotUse(t *testing.T) {
 	samples, _ := pastSamples(t, 1)
 	for _, o := range []analyze.TuneOptions{{MaxFalseStops: 5}, {MaxFalseStops: -0.1}, {MaxFalseStops: math.NaN()}, {Sweep: "lop"}} {
@@ -158,7 +166,7 @@ func BenchmarkTune10000(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			samples[i], s.Outcome = s, graded[i%distinct].Outcome
+			samples[i], s.Outcome, s.Task = s, graded[i%distinct].Outcome, fmt.Sprint(i)
 		}
 	}
 	b.Run("read", func(b *testing.B) {

@@ -58,7 +58,7 @@ func (r *trial) judge(g int, review GateReview, budget float64) GateVerdict {
 		return NotForSaving
 	case alone.SuccessesStopped+alone.FailuresStopped == 0:
 		return TooLoose
-	case alone.SuccessesStopped > 0 && (alone.Lost.Share > budget || alone.FailuresStopped == 0):
+	case alone.FailuresStopped == 0 || alone.SuccessesStopped > 1 && alone.Lost.Share > budget:
 		return TooTight
 	case alone.Saved == nil || alone.Saved.Share == 0:
 		return TooLate

@@ -81,7 +81,11 @@ func (t *Tuning) notes(samples []*Sample) []string {
 		if before != nil && after != nil && *after > *before*1.001 {
 			note("Spend per success rises by %.1f%%: the good runs lost outweigh the saving. A smaller budget may pay better.", 100*(*after / *before - 1))
 		}
-		if t.Failures > 0 && t.StepCap.Saved != nil && t.StepCap.Saved.Share > t.Recommended.Saved.Share {
+		if now := t.Current; now.Saved != nil && now.Saved.Share > t.Recommended.Saved.Share {
+			note("The current policy saves more, %.1f%%, but with %d of %s stopped it cannot promise the budget.",
+				100*now.Saved.Share, now.SuccessesStopped, plural(t.Successes, t.good()))
+		}
+		if t.StepCap.Saved != nil && t.StepCap.Saved.Share > t.Recommended.Saved.Share {
 			note("A plain step cap of %s saved more on these runs.", Count.Format(*t.StepLimit))
 		}
 		if t.Failures > 0 && t.Failures < fewFailures {

@@ -99,7 +99,7 @@ type GateVerdict string
 // The verdicts on a gate.
 const (
 	EarnsItsKeep GateVerdict = "earns-its-keep"
-	TooTight     GateVerdict = "too-tight"      // it fires on more successes than the budget, or only on successes
+	TooTight     GateVerdict = "too-tight"      // it fires only on successes, or on several and more than the budget
 	TooLoose     GateVerdict = "too-loose"      // it never fires
 	TooLate      GateVerdict = "too-late"       // it fires on failures, but only at their end
 	NotForSaving GateVerdict = "not-for-saving" // a safety gate, or one that waits for success

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -93,20 +92,22 @@ func gateSetting(unit analyze.Unit, s analyze.GateSetting) string {
 
 func (p tunePage) changes() {
 	var rows [][]string
+	var kept []string
 	for _, g := range p.Gates {
-		switch current := gateSetting(g.Unit, g.Current); {
+		switch {
 		case g.Changed():
-			rows = append(rows, []string{g.Name, current, p.strong.Render(gateSetting(g.Unit, g.Recommended))})
+			rows = append(rows, []string{g.Name, gateSetting(g.Unit, g.Current), p.strong.Render(gateSetting(g.Unit, g.Recommended))})
 		case g.Current.Action == analyze.ActionStop && g.Current.Limit != nil && g.Verdict != analyze.WithoutData:
-			rows = append(rows, []string{g.Name, current, "the same"})
+			kept = append(kept, g.Name+"="+g.Unit.Format(*g.Current.Limit))
 		}
 	}
-	if rows != nil {
-		p.heading("Limits")
-		p.table([]string{"gate", "current", "recommended"}, rows)
-		if slices.ContainsFunc(p.Gates, analyze.GateReview.Changed) {
-			p.styled(p.faint, indent, "--write FILE saves them as a policy.")
-		}
+	if rows == nil {
+		return
+	}
+	p.heading("Limits to change (--write FILE saves them)")
+	p.table([]string{"gate", "current", "recommended"}, rows)
+	if kept != nil {
+		p.wrapped(indent, "These still stop: "+strings.Join(kept, ", ")+".")
 	}
 }
 
