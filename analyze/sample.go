@@ -6,9 +6,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/finding"
 	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/analyze/internal/peer"
+	"github.com/hindstop/hindstop/analyze/internal/trace"
 	"github.com/hindstop/hindstop/analyze/internal/tuner"
 	"github.com/hindstop/hindstop/classify"
 )
@@ -61,19 +62,10 @@ func (r *Run) measured(steps int, tokens, usd float64) tuner.Spend {
 	return tuner.Spend{tuner.Steps: float64(steps), tuner.Tokens: tokens, tuner.Dollars: usd}
 }
 
-// endedNormally reports whether every task ran to its own end, and in no loop.
+// endedNormally reports whether every task ran to its own end, without a failure or a loop that lasted.
 func (r *Run) endedNormally() bool {
-	for _, task := range r.trace.Tasks {
-		last := r.trace.Step(task.LastStep)
-		if task.End != nil && task.End.Kind != eventlog.Finished || last.Fault != "" || last.Interrupted ||
-			slices.ContainsFunc(task.Loops, func(l classify.Loop) bool { return !l.Escaped }) {
-			return false
-		}
-	}
-	if n := len(r.trace.Calls); n > 0 {
-		last := r.trace.Calls[n-1]
-		hung := last.Outcome == classify.Unanswered && last.Kind != classify.Finish && int(last.Step) == len(r.trace.Steps)
-		return !hung || r.trace.Tasks[len(r.trace.Tasks)-1].End != nil
-	}
-	return len(r.trace.Steps) > 0
+	return len(r.trace.Tasks) > 0 && !slices.ContainsFunc(r.trace.Tasks, func(task *trace.Task) bool {
+		return task.Ending.Name == finding.CutOff || task.Ending.Name == finding.Failure ||
+			slices.ContainsFunc(task.Loops, func(l classify.Loop) bool { return !l.Escaped })
+	})
 }

@@ -29,7 +29,7 @@ type Row struct {
 	Line    int
 	Run     string
 	Outcome analyze.Outcome
-	Task    string // the kind of task, if the file has that column
+	Task    string // equal for attempts at one task, if the file has that column
 }
 
 func (r Row) place() string { return fmt.Sprintf("%s:%d", r.Source, r.Line) }
