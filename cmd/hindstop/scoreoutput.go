@@ -30,6 +30,7 @@ var scoreFormats = []scoreFormat{
 	{"markdown", unthemed(render.ScoreMarkdown)},
 	{"junit", unthemed(render.ScoreJUnit)},
 	{"github", unthemed(render.ScoreGitHub)},
+	{"html", unthemed(render.ScoreHTML)},
 }
 
 func unthemed(draw func(io.Writer, *render.Score) error) func(io.Writer, *render.Score, render.Theme) error {

@@ -40,7 +40,7 @@ largest run that ended normally.`,
 			flags.StringVar(&f.sweep, "sweep", "", "show one `GATE` alone across its range")
 			flags.StringVar(&f.groupBy, "group-by", "", "tune apart by this `KEY`: folder, model or format")
 			flags.BoolVar(&f.all, "all", false, "fold nothing: show every gate and every good run stopped")
-			f.output, f.read = defineOutputFlags(flags, "text", "json"), defineReadFlags(flags)
+			f.output, f.read = defineOutputFlags(flags, "text", "json", "html"), defineReadFlags(flags)
 			return f.run
 		},
 	}
@@ -100,6 +100,9 @@ func (f *tuneFlags) run(c console, operands []string) error {
 		return err
 	}
 	return f.output.write(c, func(w io.Writer, theme render.Theme) error {
+		if f.output.format == "html" {
+			return render.TuneHTML(w, result)
+		}
 		if f.output.format == "json" {
 			return render.JSON(w, result)
 		}

@@ -79,7 +79,7 @@ func htmlPhrases() template.FuncMap {
 		"plural": plural, "span": span, "moment": moment, "join": strings.Join,
 		"runFacts": runFacts, "inAllUnits": inAllUnits, "loopPlace": loopPlace, "loopFacts": loopFacts,
 		"stopPlace": stopPlace, "stopLoss": stopLoss, "gateValue": gateValue, "gateResult": gateResult,
-		"verdictLabel": verdictLabel, "callLines": callLines,
+		"verdictLabel": verdictLabel, "callLines": callLines, "clip": clip,
 		"brief": func(text string) string { return clip(oneLine(text), lineExcerpt) },
 	}
 }
@@ -95,7 +95,7 @@ func verdictLabel(v analyze.Verdict) string {
 	}
 }
 
-// A figure is one of the large numbers at the top of a page.
+// An htmlFigure is one of the large numbers at the top of a page.
 type htmlFigure struct {
 	Label, Value, Note string
 	Alarm              bool

@@ -29,10 +29,7 @@ func TuneText(w io.Writer, result *Tunings, theme Theme, all bool) error {
 		if result.GroupBy != "" {
 			page.styled(page.strong, "== ", result.GroupBy+" "+t.Group)
 		}
-		p := tunePage{page: page, Tuning: t, all: all, goodRun: "good run", badRun: "failed run"}
-		if t.Basis == analyze.Baseline {
-			p.goodRun, p.badRun = "normal run", "other run"
-		}
+		p := newTunePage(page, t, all)
 		p.answer()
 		if t.Sweep != nil {
 			p.sweep()
@@ -52,6 +49,13 @@ type tunePage struct {
 	*analyze.Tuning
 	all             bool
 	goodRun, badRun string
+}
+
+func newTunePage(page *page, t *analyze.Tuning, all bool) tunePage {
+	if t.Basis == analyze.Baseline {
+		return tunePage{page, t, all, "normal run", "other run"}
+	}
+	return tunePage{page, t, all, "good run", "failed run"}
 }
 
 func (p tunePage) answer() {
@@ -190,7 +194,7 @@ func (p tunePage) stoppedRuns() {
 	if len(p.StoppedSuccesses) == 0 {
 		return
 	}
-	p.heading(strings.ToUpper(p.goodRun[:1]) + p.goodRun[1:] + "s that the recommended limits stop")
+	p.heading(capitalized(p.goodRun) + "s that the recommended limits stop")
 	shown, spared := p.StoppedSuccesses, false
 	if !p.all {
 		shown = shown[:min(len(shown), shownStoppedRuns)]

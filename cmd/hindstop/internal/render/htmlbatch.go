@@ -1,0 +1,181 @@
+package render
+
+import (
+	"cmp"
+	"html/template"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/hindstop/hindstop/analyze"
+)
+
+// What a batch page holds before it says that the rest is left out.
+const listedRuns, runsWithEvidence, evidenceItems, listedGroups = 3000, 500, 2, 8
+
+// A batchPage shows a score.
+type batchPage struct {
+	Headline string
+	Verdict  analyze.Verdict
+	Facts    [][2]string // a label and its text
+	Closing  []string
+	Figures  []htmlFigure
+	Charts   []batchChart
+	Waste    []wasteTable
+	Runs     htmlList[batchRow]
+	Reasons  []string
+	Graded   bool
+	Brief    int // flagged runs that are listed without their evidence
+	Tables   []htmlTable
+}
+
+// A batchRow is one run of the table.
+type batchRow struct {
+	analyze.Standing
+	ID, Folder, Name string
+	Saved, Cause     string
+	Evidence         *batchEvidence
+}
+
+type batchEvidence struct {
+	Stops    htmlList[analyze.Stop]
+	Loops    htmlList[analyze.Loop]
+	Findings htmlList[analyze.Finding]
+}
+
+// A wasteTable ranks what loops cost, with bars in one unit.
+type wasteTable struct {
+	Title, Noun string
+	htmlList[wasteBar]
+}
+
+type wasteBar struct {
+	analyze.Group
+	Width coord
+}
+
+// ScoreHTML writes a score as one page that needs no other file.
+func ScoreHTML(w io.Writer, s *Score) error {
+	kind := htmlKind{
+		templates: []string{"batch.html", "batchchart.html", "evidence.html", "table.html"},
+		styles:    []string{"evidence.css", "batch.css"},
+		scripts:   []string{"runs.js"},
+	}
+	sum := s.Summary
+	page := batchPage{Headline: s.headline(), Verdict: worstVerdict(s), Closing: s.Closing(), Figures: batchFigures(sum), Graded: sum.Graded > 0}
+	for _, f := range s.facts() {
+		page.Facts = append(page.Facts, [2]string{f.label, f.text})
+	}
+	page.addRuns(sum.Ranking[:sum.Runs])
+	page.Charts = batchCharts(page.Runs.Items)
+	for _, t := range []wasteTable{newWasteTable("By cause", "cause", sum.Causes), newWasteTable("By tool", "tool", sum.Tools)} {
+		if len(t.Items) > 0 {
+			page.Waste = append(page.Waste, t)
+		}
+	}
+	for _, sec := range []section{
+		s.unreadable(), s.spend(), s.gates(), s.groups("Other findings", "finding", "", sum.Findings, len(sum.Findings)),
+		s.samePlaces(), s.falseStops(), s.outliers(), s.unusedOutcomes(), s.copies(),
+	} {
+		if len(sec.rows) > 0 {
+			table := newHTMLTable(sec.title, sec.header, sec.rows)
+			table.More, table.Note = sec.folded, sec.note
+			page.Tables = append(page.Tables, table)
+		}
+	}
+	// The page holds no list of calls to link to.
+	text, err := drawHTML(kind, page.Headline, page, template.FuncMap{
+		"link": func(*int, int) string { return "" }, "linkToCall": func(int) string { return "" },
+	})
+	if err == nil {
+		_, err = w.Write(text)
+	}
+	return err
+}
+
+func worstVerdict(s *Score) analyze.Verdict {
+	switch {
+	case s.Summary.Stopped > 0:
+		return analyze.Stopped
+	case s.Summary.Warned > 0 || s.Summary.Runs == 0 || len(s.Unreadable) > 0:
+		return analyze.Warned
+	default:
+		return analyze.Healthy
+	}
+}
+
+// Severity orders rows by their verdict.
+func (r batchRow) Severity() int {
+	return slices.Index([]analyze.Verdict{analyze.Healthy, analyze.Warned, analyze.Stopped}, r.Verdict)
+}
+
+// UnitRank keeps runs apart whose spend cannot be compared.
+func (r batchRow) UnitRank() int {
+	return slices.Index([]analyze.Unit{analyze.Dollars, analyze.Tokens, analyze.Count}, r.Unit)
+}
+
+func (p *batchPage) addRuns(ranking []analyze.Standing) {
+	rows := make([]batchRow, len(ranking))
+	for i, run := range ranking {
+		rows[i] = batchRow{Standing: run}
+	}
+	slices.SortStableFunc(rows, func(a, b batchRow) int { return cmp.Compare(b.Severity(), a.Severity()) })
+	p.Runs = leadingItems(rows, listedRuns)
+	for i := range p.Runs.Items {
+		row, r := &rows[i], rows[i].Report
+		row.ID = "run-" + strconv.Itoa(i+1)
+		row.Folder, row.Name = filepath.Split(row.File)
+		if row.Verdict == analyze.Healthy {
+			continue
+		}
+		if row.Reason != nil {
+			row.Cause, p.Reasons = reasonOf(row.Standing), append(p.Reasons, *row.Reason)
+		}
+		if row.Verdict == analyze.Stopped {
+			if row.Saved = row.Unit.FormatSpend(row.Avoidable); row.Avoidable > 0 && row.Unit != analyze.Count && approximate(r) {
+				row.Saved = "~" + row.Saved
+			}
+		}
+		if i >= runsWithEvidence {
+			p.Brief++
+			continue
+		}
+		row.Evidence = &batchEvidence{leadingItems(r.Stops, evidenceItems), listedLoops(r, evidenceItems), leadingItems(r.Findings, evidenceItems)}
+	}
+	slices.Sort(p.Reasons)
+	p.Reasons = slices.Compact(p.Reasons)
+}
+
+// More counts what the evidence leaves out.
+func (e *batchEvidence) More() int { return e.Stops.More + e.Loops.More + e.Findings.More }
+
+func batchFigures(sum *analyze.Summary) []htmlFigure {
+	figures := []htmlFigure{{Label: "Runs", Value: strconv.Itoa(sum.Runs), Note: strconv.Itoa(sum.Healthy) + " healthy"}}
+	figures = append(figures, htmlFigure{Label: "Stopped", Value: strconv.Itoa(sum.Stopped), Note: "and " + strconv.Itoa(sum.Warned) + " warned"})
+	if len(sum.Spend) == 0 {
+		return figures
+	}
+	spend := sum.Spend[0]
+	share := percentage(&spend.Percent) + " of that"
+	if spend.Avoidable > 0 && spend.Estimated+spend.Apportioned > 0 {
+		share += ", partly estimated"
+	}
+	return append(figures,
+		htmlFigure{Label: "Spent", Value: spend.Unit.FormatSpend(spend.Spent), Note: "by " + plural(spend.Runs, "run") + " " + measuredBy(spend.Unit)},
+		htmlFigure{Label: "After the stops", Value: spend.Unit.FormatSpend(spend.Avoidable), Note: share, Alarm: spend.Avoidable > 0})
+}
+
+func newWasteTable(title, noun string, groups []analyze.Group) wasteTable {
+	shown := leadingItems(groups, listedGroups)
+	table := wasteTable{Title: title, Noun: noun, htmlList: htmlList[wasteBar]{More: shown.More}}
+	parts := func(s analyze.Sum) []*float64 { return []*float64{s.CostUSD, s.Tokens, s.Steps} }
+	for _, g := range shown.Items {
+		bar, costliest := wasteBar{Group: g}, parts(groups[0].Cost)
+		if unit := slices.IndexFunc(costliest, func(part *float64) bool { return orZero(part) > 0 }); unit >= 0 {
+			bar.Width = coord(min(100*orZero(parts(g.Cost)[unit]) / *costliest[unit], 100))
+		}
+		table.Items = append(table.Items, bar)
+	}
+	return table
+}

@@ -1,0 +1,102 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hindstop/hindstop/analyze"
+)
+
+const (
+	healthyPoints = 12 // of a healthy run's curve
+	namedCurves   = 3
+)
+
+// A batchChart is the spend curves of the runs that are measured in one unit.
+type batchChart struct {
+	chartAxes
+	Name   string
+	Curves []batchCurve // the worst last, to be drawn on top
+	Named  []batchCurve
+}
+
+// A batchCurve ends at X and Y. A stopped run's is in two parts, which meet at its first stop.
+type batchCurve struct {
+	Run           *batchRow
+	Before, After string
+	StopX, StopY  coord
+	X, Y          coord
+}
+
+// batchCharts has none for runs that are measured in steps, whose curves would all be one line.
+func batchCharts(rows []batchRow) []batchChart {
+	var charts []batchChart
+	for _, unit := range []analyze.Unit{analyze.Dollars, analyze.Tokens} {
+		var runs []*batchRow
+		longest, costliest := 0, 0.0
+		for i := range slices.Backward(rows) {
+			if r := rows[i].Report; r.Spend.Unit == unit && len(r.Spend.Values) > 0 && r.Totals.Steps > 0 {
+				runs = append(runs, &rows[i])
+				longest, costliest = max(longest, r.Totals.Steps), max(costliest, float64(slices.Max(r.Spend.Values)))
+			}
+		}
+		if runs == nil {
+			continue
+		}
+		c := batchChart{Name: "Cost", chartAxes: chartAxes{
+			X: acrossAxis(analyze.Count, float64(longest)), Y: upAxis(unit, costliest),
+			XTitle: "step", YTitle: spendTitle(unit) + ", " + plural(len(runs), "run"),
+		}}
+		if unit == analyze.Tokens {
+			c.Name = "Tokens"
+		}
+		for _, run := range runs {
+			c.Curves = append(c.Curves, c.curve(run))
+		}
+		c.nameCostliest()
+		charts = append(charts, c)
+	}
+	return charts
+}
+
+func (c *batchChart) curve(run *batchRow) batchCurve {
+	r, curve := run.Report, batchCurve{Run: run, Y: 100}
+	values, stride, stopX := r.Spend.Values, 1, coord(math.Inf(1))
+	if run.Verdict == analyze.Healthy {
+		stride = len(values)/healthyPoints + 1
+	}
+	if len(r.Stops) > 0 {
+		stopX = c.X.across(float64(max(r.Stops[0].Step, 1)))
+	}
+	var before, after chartLine
+	line := &before
+	line.add(0, 100)
+	for i, value := range values {
+		if (len(values)-1-i)%stride != 0 {
+			continue
+		}
+		x, y := c.X.across(math.Ceil(float64((i+1)*r.Totals.Steps)/float64(len(values)))), c.Y.up(float64(value))
+		if line == &before && x >= stopX {
+			curve.StopX, curve.StopY = stopX, curve.Y+(y-curve.Y)*(stopX-curve.X)/(x-curve.X)
+			before.add(curve.StopX, curve.StopY)
+			line = &after
+			line.add(curve.StopX, curve.StopY)
+		}
+		line.add(x, y)
+		curve.X, curve.Y = x, y
+	}
+	curve.Before, curve.After = before.String(), after.String()
+	return curve
+}
+
+// nameCostliest picks the costliest curves whose names have room.
+func (c *batchChart) nameCostliest() {
+	const room = 6
+	curves := slices.SortedStableFunc(slices.Values(c.Curves), func(a, b batchCurve) int { return cmp.Compare(a.Y, b.Y) })
+	for _, curve := range leadingItems(curves, namedCurves).Items {
+		if len(c.Named) == 0 || curve.Y-c.Named[len(c.Named)-1].Y >= room {
+			c.Named = append(c.Named, curve)
+		}
+	}
+}
