@@ -25,7 +25,6 @@ type batchPage struct {
 	Waste    []wasteTable
 	Runs     htmlList[batchRow]
 	Reasons  []string
-	Graded   bool
 	Brief    int // flagged runs that are listed without their evidence
 	Tables   []htmlTable
 }
@@ -63,7 +62,7 @@ func ScoreHTML(w io.Writer, s *Score) error {
 		scripts:   []string{"runs.js"},
 	}
 	sum := s.Summary
-	page := batchPage{Headline: s.headline(), Verdict: worstVerdict(s), Closing: s.Closing(), Figures: batchFigures(sum), Graded: sum.Graded > 0}
+	page := batchPage{Headline: s.headline(), Verdict: worstVerdict(s), Closing: s.Closing(), Figures: batchFigures(sum)}
 	for _, f := range s.facts() {
 		page.Facts = append(page.Facts, [2]string{f.label, f.text})
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/hindstop/hindstop/analyze"
 )
@@ -28,6 +29,9 @@ type batchCurve struct {
 	StopX, StopY  coord
 	X, Y          coord
 }
+
+// Label is the start of the run's name.
+func (c batchCurve) Label() string { return strings.Replace(clip(c.Run.Name, 24), ".…", "…", 1) }
 
 // batchCharts has none for runs that are measured in steps, whose curves would all be one line.
 func batchCharts(rows []batchRow) []batchChart {
@@ -54,7 +58,7 @@ func batchCharts(rows []batchRow) []batchChart {
 		for _, run := range runs {
 			c.Curves = append(c.Curves, c.curve(run))
 		}
-		c.nameCostliest()
+		c.nameRunaways()
 		charts = append(charts, c)
 	}
 	return charts
@@ -90,12 +94,13 @@ func (c *batchChart) curve(run *batchRow) batchCurve {
 	return curve
 }
 
-// nameCostliest picks the costliest curves whose names have room.
-func (c *batchChart) nameCostliest() {
+// nameRunaways picks the costliest curves and the longest, where their names have room.
+func (c *batchChart) nameRunaways() {
 	const room = 6
 	curves := slices.SortedStableFunc(slices.Values(c.Curves), func(a, b batchCurve) int { return cmp.Compare(a.Y, b.Y) })
-	for _, curve := range leadingItems(curves, namedCurves).Items {
-		if len(c.Named) == 0 || curve.Y-c.Named[len(c.Named)-1].Y >= room {
+	longest := slices.MaxFunc(curves, func(a, b batchCurve) int { return cmp.Compare(a.X, b.X) })
+	for _, curve := range append(leadingItems(curves, namedCurves).Items, longest) {
+		if !slices.ContainsFunc(c.Named, func(named batchCurve) bool { return max(curve.Y-named.Y, named.Y-curve.Y) < room }) {
 			c.Named = append(c.Named, curve)
 		}
 	}

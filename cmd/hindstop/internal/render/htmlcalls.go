@@ -86,12 +86,12 @@ type callEntry struct {
 	callLine
 	ID     string
 	GapEnd int
-	Task   int  // that it opens, in a run of several
-	Loop   bool // it lies within a loop
+	Task   *analyze.Task // that it opens, in a run of several
+	Loop   bool          // it lies within a loop
 	Stop   *analyze.Stop
 }
 
-func newCallList(r *analyze.Report, t *analyze.Timeline, calls []analyze.Call, room pageRoom) *callList {
+func newCallList(r *analyze.Report, calls []analyze.Call, room pageRoom) *callList {
 	list := &callList{all: calls}
 	kept := keptCalls(r, calls, room.calls)
 	var shown []analyze.Call
@@ -119,7 +119,7 @@ func newCallList(r *analyze.Report, t *analyze.Timeline, calls []analyze.Call, r
 		}
 		list.Entries[len(list.Entries)-1].GapEnd = c.Number
 	}
-	list.annotate(r, t)
+	list.annotate(r)
 	return list
 }
 
@@ -167,10 +167,10 @@ func (l *callList) after(step int) int {
 	return sort.Search(len(l.Entries), func(i int) bool { return l.Entries[i].Step > step })
 }
 
-func (l *callList) annotate(r *analyze.Report, t *analyze.Timeline) {
-	for n, task := range t.Tasks {
-		if i := l.after(task.FirstStep - 1); len(t.Tasks) > 1 && i < l.after(task.LastStep) {
-			l.Entries[i].Task = n + 1
+func (l *callList) annotate(r *analyze.Report) {
+	for n, task := range r.Tasks {
+		if i := l.after(task.FirstStep - 1); len(r.Tasks) > 1 && i < l.after(task.LastStep) {
+			l.Entries[i].Task = &r.Tasks[n]
 		}
 	}
 	for _, loop := range r.Loops {

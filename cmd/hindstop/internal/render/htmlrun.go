@@ -68,7 +68,7 @@ func ExplainHTML(w io.Writer, run *analyze.Run, r *analyze.Report) error {
 	for _, room := range pageRooms {
 		page.fill(timeline, calls, room)
 		var err error
-		if text, err = drawHTML(kind, filepath.Base(r.File)+": "+r.Headline, page, page.funcs()); err != nil {
+		if text, err = drawHTML(kind, filepath.Base(r.File)+": "+r.Headline, &page, page.funcs()); err != nil {
 			return err
 		}
 		if len(text) < pageBytes {
@@ -80,7 +80,7 @@ func ExplainHTML(w io.Writer, run *analyze.Run, r *analyze.Report) error {
 }
 
 func (p *runPage) fill(t *analyze.Timeline, calls []analyze.Call, room pageRoom) {
-	p.Calls, p.WhatIf = newCallList(p.Report, t, calls, room), nil
+	p.Calls, p.WhatIf = newCallList(p.Report, calls, room), nil
 	if len(t.Steps) == 0 {
 		return
 	}
@@ -92,6 +92,14 @@ func (p *runPage) fill(t *analyze.Timeline, calls []analyze.Call, room pageRoom)
 	if room.notches > 0 {
 		p.WhatIf = newWhatIfData(p.Report, t, p.Sliders, p.Charts[0])
 	}
+}
+
+// LastTask is nil for a log without a model response.
+func (p *runPage) LastTask() *analyze.Task {
+	if len(p.Tasks) == 0 {
+		return nil
+	}
+	return &p.Tasks[len(p.Tasks)-1]
 }
 
 func (p *runPage) funcs() template.FuncMap {
