@@ -1,0 +1,31 @@
+# List the recipes.
+default:
+    @just --list
+
+# Explain the built-in incident.
+demo:
+    go run ./cmd/hindstop demo
+
+# Build ./hindstop.
+build:
+    go build ./cmd/hindstop
+
+# Run the tests.
+test:
+    go test ./...
+
+# Rewrite the program output that the docs show.
+docs:
+    go test ./cmd/hindstop -run TestDocsShowRealOutput -update
+
+# Compare CPU time with jq, a bare read and, if it is installed, ccusage.
+bench: build
+    go run ./fixtures/internal/bench ./hindstop
+
+# Build release archives in dist/.
+dist:
+    .ci/dist
+
+# Run everything that CI runs.
+ci:
+    .ci/run
