@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/hindstop/hindstop/analyze/internal/safe"
+	"github.com/hindstop/hindstop/analyze/internal/trace"
 	"github.com/hindstop/hindstop/classify"
 )
 
 const quotedBytes = 100
 
 // advise puts a loop into words: what happened, why it is not the other causes, and what to change.
-func (r *Run) advise(l *Loop, found classify.Loop) {
+func (r *Run) advise(l *Loop, task *trace.Task, found classify.Loop) {
 	switch {
 	case found.Fault != "":
 		adviseFault(l, found)
@@ -23,7 +24,7 @@ func (r *Run) advise(l *Loop, found classify.Loop) {
 	case l.Cause == classify.PromptConflict:
 		r.adviseConflict(l, found)
 	case l.Cause == classify.MissingExit:
-		r.adviseMissingExit(l, found)
+		r.adviseMissingExit(l, task, found)
 	default:
 		r.adviseError(l, found)
 	}
@@ -117,7 +118,7 @@ func (r *Run) adviseConflict(l *Loop, found classify.Loop) {
 	l.Fix = []string{fix}
 }
 
-func (r *Run) adviseMissingExit(l *Loop, found classify.Loop) {
+func (r *Run) adviseMissingExit(l *Loop, task *trace.Task, found classify.Loop) {
 	lead, tools := r.trace.Calls[found.Lead[0]], names(r.groupsOf(found.Calls))
 	frozen := "Not an uninformative tool: the model is not trying new arguments."
 	switch {
@@ -133,24 +134,26 @@ func (r *Run) adviseMissingExit(l *Loop, found classify.Loop) {
 	}
 	l.RuledOut = []string{notConflict, notError(l), frozen}
 	exit := "Give the task a success check that a machine can decide, and tell the agent to stop when it passes"
-	if check := r.lastPassingCheck(found); check != "" {
+	if check := r.lastPassingCheck(task, found); check != "" {
 		exit += ", such as " + check
 	}
 	l.Fix = []string{exit + "."}
-	switch lead.Kind {
-	case classify.Write:
+	switch {
+	case lead.Kind == classify.Write && lead.Group == lead.Tool:
 		l.Fix = append(l.Fix, fmt.Sprintf("Make %s say so, as an error, when a write changes nothing or has just been made.", lead.Tool))
-	case classify.Poll:
+	case lead.Kind == classify.Poll:
 		l.Fix = append(l.Fix, fmt.Sprintf("Make %s wait for new output, or run the command in a mode that exits.", lead.Tool))
-	case classify.Read, classify.Search:
-		l.Fix = append(l.Fix, fmt.Sprintf("Have the harness answer a repeat of %s with a note that nothing has changed since call %d.", *l.Tool, lead.Number))
+	case lead.Kind == classify.Note:
+		l.Fix = append(l.Fix, "The agent is only talking: tell it which call ends the run, and that giving up is allowed.")
+	default:
+		l.Fix = append(l.Fix, fmt.Sprintf("Have the harness answer a repeat of %s with a note that it has run before, and a request to change something or stop.", *l.Tool))
 	}
 }
 
 // lastPassingCheck names the task's latest check before a loop, if it passed.
-func (r *Run) lastPassingCheck(found classify.Loop) string {
+func (r *Run) lastPassingCheck(task *trace.Task, found classify.Loop) string {
 	const lookBack = 50
-	for i := found.Calls[0]; i >= max(0, found.Calls[0]-lookBack); i-- {
+	for i := found.Calls[0]; i >= max(r.trace.Step(task.FirstStep).FirstCall, found.Calls[0]-lookBack); i-- {
 		if c := r.trace.Calls[i]; c.Kind == classify.Test {
 			if c.Outcome != classify.Answered || strings.Contains(c.Args, "\n") {
 				break
@@ -168,6 +171,9 @@ func (r *Run) adviseError(l *Loop, found classify.Loop) {
 		how = "changing arguments"
 	}
 	l.Summary = fmt.Sprintf("One error came back %d times, from %s with %s: %s.", l.Laps, names(r.groupsOf(found.Lead)), how, quote(lead.Result))
+	if others := l.Failures - len(found.Lead); others > 0 {
+		l.Summary += fmt.Sprintf(" %s failed in other ways.", plural(others, "more call"))
+	}
 	l.RuledOut = []string{notConflict, "Not an uninformative tool or a missing exit: the answer is an error, and says so."}
 	if l.Cause == classify.TransientError {
 		l.RuledOut = append(l.RuledOut, "Not a deterministic error: this kind can pass with time.")

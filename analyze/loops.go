@@ -14,26 +14,37 @@ const (
 )
 
 func (r *Run) loops() []Loop {
-	loops := []Loop{}
+	type priced struct {
+		Loop
+		cost trace.Amount
+	}
+	var all []priced
 	for _, task := range r.trace.Tasks {
 		for _, found := range task.Loops {
-			loops = append(loops, r.loop(task, found))
+			all = append(all, priced{r.loop(task, found), r.loopCost(found)})
 		}
 	}
-	slices.SortStableFunc(loops, func(a, b Loop) int {
-		costA, _ := a.Cost.Best()
-		costB, _ := b.Cost.Best()
-		return cmp.Or(cmp.Compare(costB, costA), cmp.Compare(b.Cost.Steps, a.Cost.Steps), cmp.Compare(a.FirstStep, b.FirstStep))
+	slices.SortStableFunc(all, func(a, b priced) int {
+		return cmp.Or(cmp.Compare(b.cost.CostUSD, a.cost.CostUSD), cmp.Compare(b.cost.Tokens, a.cost.Tokens),
+			cmp.Compare(b.cost.Steps, a.cost.Steps), cmp.Compare(a.FirstStep, b.FirstStep))
 	})
+	loops := make([]Loop, len(all))
+	for i := range all {
+		loops[i] = all[i].Loop
+	}
 	return loops
 }
 
 func (r *Run) loop(task *trace.Task, found classify.Loop) Loop {
+	cost := r.loopCost(found)
 	first, last := r.trace.Step(found.FirstStep), r.trace.Step(found.LastStep)
 	l := Loop{
 		Cause: found.Cause, Arguments: found.Arguments, Task: task.Number, Agent: optional(found.Agent),
 		FirstStep: found.FirstStep, LastStep: found.LastStep, FirstLine: first.Line, LastLine: last.Line,
-		Laps: found.Laps, Calls: len(found.Calls), Escaped: found.Escaped, Cost: r.amount(r.loopCost(found)), Samples: []Call{},
+		Laps: found.Laps, Calls: len(found.Calls), Escaped: found.Escaped, Cost: r.amount(cost), Samples: []Call{},
+	}
+	if cost.Tokens == 0 && cost.CostUSD == 0 {
+		l.Cost.CostUSD, l.Cost.Tokens = nil, nil // the log dropped these steps' usage, which does not make them free
 	}
 	if found.Cause == classify.TransientError {
 		l.Backoff = &found.Backoff
@@ -48,7 +59,7 @@ func (r *Run) loop(task *trace.Task, found classify.Loop) Loop {
 	if before >= r.trace.Step(task.FirstStep).FirstCall {
 		l.Trigger = new(r.call(before))
 	}
-	r.advise(&l, found)
+	r.advise(&l, task, found)
 	return l
 }
 

@@ -176,3 +176,13 @@ func TestCuttingALogAfterItsStopKeepsTheStop(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkAfterAnEscapeIsNotCalledAvoidable(t *testing.T) {
+	log := stuck(7)
+	for i := range 9 {
+		log.Each(f.Read(fmt.Sprint("part", i), fmt.Sprint("text ", i)))
+	}
+	if report := explain(t, log.Bytes()); !strings.Contains(report.Headline, "loses later work") {
+		t.Error(report.Headline)
+	}
+}

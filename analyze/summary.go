@@ -35,7 +35,7 @@ func (s *Summary) count(e *scoredRun) {
 	s.Stopped += one(e.Verdict == Stopped)
 	s.Damaged += one(len(e.Report.Warnings) > 0)
 	s.Blank += one(e.Report.Totals.Steps == 0)
-	s.LostWork += one(slices.ContainsFunc(e.stops, func(stop Stop) bool { return stop.Lost.Any() }))
+	s.LostWork += one(slices.ContainsFunc(e.stops, Stop.losesWork))
 	s.Graded += one(e.Report.Outcome != "")
 	s.Successes += one(e.Report.Outcome == Success)
 	s.FalseStops += one(e.FalseStop)

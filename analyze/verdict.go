@@ -11,8 +11,11 @@ import (
 // Warns reports whether the gate fired, or came near its budget, and is not off.
 func (g Gate) Warns() bool { return g.Action != ActionOff && (g.State == Fired || g.NearStep != nil) }
 
-// Any reports whether the stop would have lost more than looking around.
-func (l Lost) Any() bool { return l.Writes > 0 || l.GreenCall != nil || l.Success }
+// losesWork reports whether more than a last look around followed the stop.
+// What it saves is then not called avoidable.
+func (s Stop) losesWork() bool {
+	return s.Lost.Writes > 0 || s.Lost.GreenCall != nil || s.Lost.Success || 3*s.Lost.ProgressSteps > s.Saved.Steps
+}
 
 func (rep *Report) verdict() Verdict {
 	switch {
@@ -49,18 +52,24 @@ func (rep *Report) stopHeadline() string {
 	}
 	value, unit := rep.Saved.Best()
 	share := unit.Format(value) + " of " + rep.Totals.Amount().String()
-	if rep.Saved.Apportioned || rep.Totals.CostSource == "estimated" {
+	if value == 0 { // failed requests are not billed
+		unit, share = Count, fmt.Sprintf("%d of %s", rep.Saved.Steps, plural(rep.Totals.Steps, "step"))
+	} else if rep.Saved.Apportioned || rep.Totals.CostSource == "estimated" {
 		share = "about " + share
 	}
 	switch {
+	case rep.Saved.Steps == 0 && rep.Saved.Seconds != nil && *rep.Saved.Seconds > 0:
+		return fmt.Sprintf("Should have stopped %s: %s of waiting was avoidable.", where, Seconds.Format(*rep.Saved.Seconds))
 	case rep.Saved.Steps == 0:
 		return fmt.Sprintf("The policy stops %s (%s), where the work ended anyway.", itOr(where), strings.Join(stop.Gates, ", "))
 	case slices.ContainsFunc(rep.Stops, func(s Stop) bool { return s.Lost.Success }):
 		return fmt.Sprintf("The policy stops %s and saves %s, but the run went on to succeed.", itOr(where), share)
-	case slices.ContainsFunc(rep.Stops, func(s Stop) bool { return s.Lost.Any() }):
+	case slices.ContainsFunc(rep.Stops, Stop.losesWork):
 		return fmt.Sprintf("The policy stops %s and saves %s, but loses later work.", itOr(where), share)
-	default:
+	case unit == Dollars:
 		return fmt.Sprintf("Should have stopped %s: %s was avoidable.", where, share)
+	default:
+		return fmt.Sprintf("Should have stopped %s: %s were avoidable.", where, share)
 	}
 }
 

@@ -238,14 +238,14 @@ func (tr *track) count() int {
 	switch {
 	case tr.sameness == sameSwing || tr.sameness == sameSeesaw:
 		return tr.laps/2 + 1 // there and back is one lap
-	case tr.backedOff() && tr.laps <= patient:
+	case tr.waits > 0 && tr.waits >= tr.laps-2 && tr.laps <= patient:
 		return 1
 	default:
 		return tr.laps - int(math.Ceil(tr.excused))
 	}
 }
 
-func (tr *track) backedOff() bool { return tr.waits > 0 && tr.waits >= tr.laps-2 }
+func (tr *track) backedOff() bool { return 2*tr.waits >= tr.laps }
 
 func (t *tracker) sweep() {
 	for key, tr := range t.open {

@@ -19,7 +19,7 @@ var All = []Gate{
 		Unit: Count, Exit: Failure, Handbook: 3, Default: Rule{Warn, 8}, Lifetime: PerAgent, New: toolFailures},
 	{Name: "same-failure", Doc: "times in a row that one error or failing case came back",
 		Fix:  "The fixes miss the cause: read the first error yourself, or ask for a new approach after two tries.",
-		Unit: Count, Exit: Failure, Handbook: 3, Default: Rule{Stop, 10}, Lifetime: PerAgent, New: sameFailure},
+		Unit: Count, Exit: Failure, Handbook: 3, Default: Rule{Warn, 6}, Lifetime: PerAgent, New: sameFailure},
 	{Name: "total-failures", Doc: "failures in the task",
 		Fix:  "Fix the most frequent error first; 'hindstop calls' lists them.",
 		Unit: Count, Exit: Failure, Handbook: 5, Default: Rule{Warn, 25}, New: totalFailures},

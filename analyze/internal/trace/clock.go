@@ -10,6 +10,8 @@ import (
 const (
 	// idleGap is the pause, with nothing running, that means that the agent was not at work.
 	idleGap = 10 * time.Minute
+	// ruleRefusal is the longest step whose refusal is put down to a rule, and not to a person.
+	ruleRefusal = 30 * time.Second
 	// clockSlack is how far times may step back because records are written out of order.
 	clockSlack = time.Minute
 )
@@ -50,7 +52,7 @@ func (c *clock) advance(a *classify.Assessment) time.Duration {
 		c.now = begun
 	}
 	working := end
-	if waitedForPerson(a) {
+	if waitedForPerson(a, end.Sub(c.now)) {
 		working = (&classify.Step{Start: s.Start, Replied: s.Replied}).End()
 	}
 	var took time.Duration
@@ -74,9 +76,9 @@ func (c *clock) noteSetBack(line int) {
 	}
 }
 
-func waitedForPerson(a *classify.Assessment) bool {
+func waitedForPerson(a *classify.Assessment, took time.Duration) bool {
 	for i := range a.Calls {
-		if j := &a.Calls[i]; j.Kind == classify.Ask || j.Call.Result.State == classify.Denied {
+		if j := &a.Calls[i]; j.Kind == classify.Ask || j.Call.Result.State == classify.Denied && took > ruleRefusal {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -92,7 +93,18 @@ func (p *page) callRow(lead, args string, c analyze.Call, full bool) {
 		p.wrapped(lead, args)
 		p.styled(style, under, answer)
 	default:
-		p.line(lead + fit(args, room))
-		p.line(under + style.Render(fit(answer, room)))
+		p.line(lead + fitPaths(args, room))
+		p.line(under + style.Render(fitPaths(answer, room)))
 	}
+}
+
+// leadingFolders matches a path down to its last folder.
+var leadingFolders = regexp.MustCompile(`(^|[ ="'])/?(?:[\w.@-]+/){2,}([\w.@-]+/)`)
+
+// fitPaths is fit for text whose paths give way first, since their ends tell more than their starts.
+func fitPaths(text string, width int) string {
+	if lipgloss.Width(text) > width {
+		text = leadingFolders.ReplaceAllString(text, "$1…/$2")
+	}
+	return fit(text, width)
 }

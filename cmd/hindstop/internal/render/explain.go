@@ -107,7 +107,7 @@ func (p explainPage) loops() {
 			continue
 		}
 		if t := l.Trigger; t != nil {
-			p.line(indent + fit(fmt.Sprintf("It followed call %d (line %d): %s %s", t.Number, t.Line, t.Tool, t.Args), p.width-len(indent)))
+			p.line(indent + fitPaths(fmt.Sprintf("It followed call %d (line %d): %s %s", t.Number, t.Line, t.Tool, t.Args), p.width-len(indent)))
 		}
 		if l.Quote != nil {
 			p.wrapped("  Last time: ", *l.Quote)
