@@ -138,6 +138,12 @@ func TestLoopsAsTheyReallyLook(t *testing.T) {
 				f.Bash("pip install lib==2", "Installed lib 2"), f.Fail("python app.py", "error: plugin needs lib 1"),
 			}
 		}), classify.PromptConflict, classify.Oscillating},
+		{"one call under ever new comments", rounds(6, func(i int) []f.Call {
+			return []f.Call{f.Bash(fmt.Sprint("git status # look ", i), "clean")}
+		}), classify.MissingExit, classify.Frozen},
+		{"a service that fails in several ways", rounds(6, func(i int) []f.Call {
+			return []f.Call{f.Fail("curl -f a.example", []string{"error: 502 Bad Gateway", "error: timed out", "error: 503 Service Unavailable"}[i%3])}
+		}), classify.TransientError, classify.Frozen},
 		{"a dozen replies with no call", func() *f.Builder {
 			b := f.NewBuilder("Continue.")
 			for i := range 12 {
@@ -189,6 +195,25 @@ func TestWhatOnlyLooksLikeALoop(t *testing.T) {
 		"a resubmission that the harness demands": rounds(2, func(int) []f.Call {
 			return []f.Call{f.Bash("git diff", "+fixed"), tool("submit", "", "Review your change, then submit again.")}
 		}),
+		"probing for a file": rounds(5, func(i int) []f.Call {
+			return []f.Call{f.Fail(fmt.Sprint("cat conf", i), fmt.Sprintf("cat: conf%d: No such file or directory", i))}
+		}),
+		"many files that are all alike": rounds(12, func(i int) []f.Call { return []f.Call{f.Read(fmt.Sprintf("p%d/__init__.py", i), "")} }),
+		"an unknown tool that acts on many records": rounds(12, func(i int) []f.Call {
+			return []f.Call{tool("archive_mail", fmt.Sprint("m", i), fmt.Sprint("Archived m", i))}
+		}),
+		"thinking in several steps": rounds(9, func(i int) []f.Call { return []f.Call{tool("think", fmt.Sprint("idea ", i), "Noted.")} }),
+		"timing a program":          rounds(8, func(i int) []f.Call { return []f.Call{f.Bash("time ./app", fmt.Sprintf("real 1.%d s", i))} }),
+		"bisecting": rounds(7, func(i int) []f.Call {
+			return []f.Call{f.Fail("make check", "error: boom"), f.Bash("git bisect bad", fmt.Sprint("Bisecting: ", 64>>i, " revisions left"))}
+		}),
+		"checking off the names that the prompt lists": func() *f.Builder {
+			b := f.NewBuilder("Make sure that none of these is still used: " + strings.ReplaceAll(numbered("oldCall%d,", 0, 10), "\n", " "))
+			for i := range 10 {
+				b.Each(f.Fail(fmt.Sprintf("grep -r oldCall%d src", i), ""))
+			}
+			return b
+		}(),
 		"paging forward": rounds(12, func(i int) []f.Call { return []f.Call{tool("next_page", "", numbered("entry %d", 9*i, 9*i+9))} }),
 		"one edit across many files": rounds(12, func(i int) []f.Call {
 			return []f.Call{f.Edit(fmt.Sprintf("m%d.py", i), "(c) 2025", "(c) 2026")}

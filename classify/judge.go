@@ -8,9 +8,6 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// realWait is the shortest pause that counts as waiting for something.
-const realWait = 3 * time.Second
-
 // A Judge assesses the steps of one run in order. The zero value is ready to use.
 type Judge struct {
 	masker masker
@@ -19,6 +16,7 @@ type Judge struct {
 	others map[string]*agent
 	order  []*agent // the sub-agents of the task, as they appeared
 
+	prompt    string
 	calls     int  // judged so far in the run
 	requested int  // repeats that the prompt asks for
 	latest    int  // the main agent's latest step in this task
@@ -32,6 +30,7 @@ type agent struct {
 	lines   hashSet // of the results that it has had
 	asked   hashSet // its calls, the views and errors that they got, and error banners
 	tracker tracker
+	rested  time.Time // when its latest result came
 }
 
 // SetDir tells the judge in which folder the run works, so that it can tell two spellings of a path apart.
@@ -46,7 +45,7 @@ func (jd *Judge) StartTask(prompt string) {
 	jd.main.asked.reset()
 	jd.main.tracker.reset()
 	jd.others, jd.order, jd.wrote, jd.latest, jd.retryLaps = nil, nil, false, 0, 0
-	jd.requested = requestedRepeats(prompt)
+	jd.prompt, jd.requested, jd.main.rested = prompt, requestedRepeats(prompt), time.Time{}
 }
 
 // Nudge takes a message from a hook or the harness. One with news in it
@@ -94,6 +93,9 @@ func (jd *Judge) Step(s *Step) *Assessment {
 		a.Progress = a.Progress || j.Progress
 		a.Waiting = a.Waiting || v.waited
 	}
+	if who.rested = (time.Time{}); ran && !s.Calls[0].Result.Time.IsZero() {
+		who.rested = s.End()
+	}
 	switch {
 	case ran:
 		a.Stalled = stalled && !a.Progress && !a.Waiting
@@ -136,18 +138,17 @@ func (jd *Judge) call(who *agent, s *Step, j *Judgement) visit {
 	v := visit{
 		index: int32(jd.calls), step: int32(s.Number), kind: j.Kind, outcome: j.Outcome,
 		group: xxh3.HashString(j.Group), args: argsKey(c), inline: what.inline,
-		waited: waited(s, j, what.wait), transient: j.Transient,
+		waited: waited(s, j, what.wait) || !who.rested.IsZero() && s.Start.Sub(who.rested) >= longWait, transient: j.Transient,
 	}
 	if j.Outcome == NotRun || j.Outcome == Unanswered {
 		return v
 	}
-	if what.path != "" && j.Outcome == Answered {
-		jd.ledger.noteRead(what.path)
-	}
+	firstLook := what.path != "" && j.Outcome != Failed && jd.ledger.noteRead(what.path)
 	if len(what.edits) > 0 && editsTookEffect(j) {
 		jd.record(who, j, &v, what.edits)
 	}
 	jd.weigh(who, j, &v)
+	v.newGround = !v.progress && jd.coversNewGround(who, j, firstLook, v.args)
 	return v
 }
 
@@ -199,66 +200,5 @@ func (jd *Judge) record(who *agent, j *Judgement, v *visit, edits []Edit) {
 		case Reverted:
 			v.reverted = xxh3.HashString(change.Path)
 		}
-	}
-}
-
-// weigh decides whether a call was progress, by how much of its result is new.
-func (jd *Judge) weigh(who *agent, j *Judgement, v *visit) {
-	c := j.Call
-	text := c.Result.Text
-	if j.Outcome == Failed || j.Kind != Read && j.Kind != Write && len(j.Commands) == 0 {
-		text = withoutEcho(text, c, j.Commands)
-	}
-	news := jd.masker.take(text, &who.lines, j.Kind == Search)
-	v.result = news.key
-	firstTime := who.asked.add(v.args)
-	v.newView = j.Kind == Read && j.Outcome == Answered && who.asked.add(news.key)
-	if j.Outcome == Answered && (j.Kind == Run || j.Kind == Test) {
-		if line := tracebackLine(text[:min(len(text), maxEchoText)]); line != "" {
-			who.asked.add(bannerKey(line))
-		}
-	}
-	switch {
-	case j.Outcome == Failed:
-		if who.asked.has(bannerKey(j.Error)) {
-			j.Error = clip(lastLine(c.Result.Text))
-		}
-		j.ErrorKey = jd.masker.lineKey(withoutTempNames(withoutEcho(j.Error, c, j.Commands)))
-		v.result = j.ErrorKey
-		// A refusal quotes what was asked, so only its reason can be news.
-		quotes := j.Kind == Write || c.Result.State == Rejected || c.Result.State == Denied
-		j.Progress = who.asked.add(j.ErrorKey) || news.fresh > 0 && !quotes
-	case j.Outcome == Empty || j.Kind == Note:
-	case j.Kind == Write && len(j.Changes) > 0:
-	case c.Result.State == Withheld:
-		j.Progress, v.unknown = true, true
-	case asks(j.Kind) || j.Kind == Other || v.inline && j.Outcome == Answered:
-		j.Progress = news.fresh > 0
-	default: // an action need not answer anything new to have done something new
-		j.Progress = news.fresh > 0 || firstTime
-	}
-	j.Progress = j.Progress || v.wrote
-	v.progress = j.Progress
-	v.remedy = j.Progress && j.Kind == Setup && j.Outcome != Failed && j.Group != "cd"
-}
-
-// bannerKey stands for an error that successful calls print too, so that it explains no failure.
-func bannerKey(line string) uint64 { return ^xxh3.HashString(line) }
-
-func waited(s *Step, j *Judgement, sleeps time.Duration) bool {
-	result := &j.Call.Result
-	took := result.Duration
-	if took == 0 && !s.Replied.IsZero() && !result.Time.IsZero() {
-		took = result.Time.Sub(s.Replied)
-	}
-	switch {
-	case j.Commands != nil:
-		return sleeps >= realWait
-	case j.Kind == Wait:
-		return took == 0 || took >= realWait
-	case j.Kind == Ask:
-		return true
-	default:
-		return (j.Kind == Poll || j.Kind == Delegate) && j.Outcome != Failed && took >= realWait
 	}
 }

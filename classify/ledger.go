@@ -77,7 +77,8 @@ func (l *ledger) relative(name string) string {
 	return name
 }
 
-func (l *ledger) noteRead(name string) { l.visited.add(xxh3.HashString(l.relative(name))) }
+// noteRead reports whether the file is read for the first time.
+func (l *ledger) noteRead(name string) bool { return l.visited.add(xxh3.HashString(l.relative(name))) }
 
 // apply carries out the edits of one call. callKey tells calls apart where an
 // edit does not say what it wrote; it is 0 if nothing does.

@@ -54,8 +54,11 @@ func (t *tracker) isSure(tr *track) bool {
 	if tr.sameness == sameTalk {
 		return tr.laps >= sureLaps[sameTalk]
 	}
-	if tr.sameness == sameError && t.history[tr.visits[0]].kind == Test && t.pattern(tr.visits) == Changing {
-		return tr.count() >= sureLaps[sameNothing] // checks are tried on several inputs to see which fail
+	if tr.sameness == sameError && t.pattern(tr.visits) == Changing {
+		// Probing a few names for one that exists, or a few inputs for one that passes, is ordinary.
+		if first := t.history[tr.visits[0]]; first.kind == Test || first.echoed && first.kind != Write {
+			return tr.count() >= sureLaps[sameNothing]
+		}
 	}
 	return tr.count() >= sureLaps[tr.sameness]
 }

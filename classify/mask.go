@@ -95,7 +95,7 @@ func isOpaqueID(word string, digits int) bool {
 	case n >= 12:
 		return spanOf(word, isHex) == n || looksRandom(word)
 	default:
-		return false
+		return n >= 8 && spanOf(word, isHex) == n
 	}
 }
 

@@ -98,15 +98,33 @@ func blankWord(text, word string) string {
 	}
 }
 
-// argsKey is equal for calls that ask the same. How long to wait is not part of the question.
+// argsKey is equal for calls that ask the same.
 func argsKey(c *Call) uint64 {
 	key := xxh3.HashString(c.Tool)
 	for _, arg := range c.Args {
-		if !strings.HasPrefix(arg.Name, "timeout") {
-			key = mix(key, mix(xxh3.HashString(arg.Name), xxh3.HashString(strings.TrimSpace(arg.Value))))
+		value := strings.TrimSpace(arg.Value)
+		if arg.Value == c.Command {
+			value = withoutRemarks(value)
+		}
+		if len(c.Args) == 1 || !startsWithAny(arg.Name, besideThePoint...) {
+			key = mix(key, mix(xxh3.HashString(arg.Name), xxh3.HashString(value)))
 		}
 	}
 	return key
+}
+
+// besideThePoint starts the names of arguments that are no part of the question.
+var besideThePoint = []string{"timeout", "yield_time", "reason", "explanation", "request_id", "requestId", "nonce", "idempotency"}
+
+// withoutRemarks drops the comment lines above a command, and the comment after a one-line command.
+func withoutRemarks(command string) string {
+	for strings.HasPrefix(command, "#") && strings.Contains(command, "\n") {
+		_, command, _ = strings.Cut(command, "\n")
+	}
+	if code, remark, ok := strings.Cut(command, " # "); ok && !strings.ContainsAny(remark, "'\"\n") && !strings.Contains(code, "\n") {
+		return strings.TrimSpace(code)
+	}
+	return command
 }
 
 // mix combines two hashes; their order matters.

@@ -9,7 +9,7 @@ import (
 const maxRequestedRepeats = 200
 
 var (
-	repeatRequest = regexp.MustCompile(`(?i)\b(?:run|rerun|repeat|execute|call|try|check|poll|ping|invoke|send)\b[^.\n]{0,80}?\b(\w+) (?:\w+ )?times\b|` +
+	repeatRequest = regexp.MustCompile(`(?i)\b(?:run|rerun|repeat|execute|call|try|check|poll|ping|invoke|send|test|measure|sample|benchmark)\b[^.\n]{0,80}?\b(\w+) (?:\w+ )?times\b|` +
 		`(?:运行|执行|重复|跑|试|调用)[^。\n]{0,20}?(\d+|[一二三四五六七八九十]{1,2}) ?[次遍]`)
 	numberWords = map[string]int{
 		"three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12,

@@ -177,7 +177,7 @@ func (inv *invocation) gitRole() shellRole {
 		if hasAnyArg(args, "list", "show", "--list", "-l", "--get", "--contains") || sub != "stash" && len(shellOperands(args, "")) == 0 {
 			kind = Search
 		}
-	case "add", "commit", "init", "clone", "fetch", "switch", "checkout", "reset", "restore", "clean", "submodule":
+	case "add", "commit", "init", "clone", "fetch", "switch", "checkout", "reset", "restore", "clean", "submodule", "bisect":
 		kind = Setup
 	case "apply", "rm", "mv":
 		kind = Write

@@ -14,7 +14,7 @@ const (
 	// maxDetour is how many useful calls of other tools can stand between two laps of one error.
 	maxDetour = 3
 	// patientRetries is how many tries after real waits are backoff, and not a loop.
-	patientRetries = 5
+	patientRetries = 8
 	// patientRequests is the same for model requests, which harnesses retry up to ten times.
 	patientRequests = 11
 	// newViewExcuse makes a closer look at known lines half a lap.
@@ -32,6 +32,8 @@ type visit struct {
 	outcome             Outcome
 
 	progress, wrote, waited, inline, transient bool
+	newGround                                  bool // it brought nothing, but is no guess and no repeat
+	echoed                                     bool // its error names its own argument
 	remedy                                     bool // it changed the machine in a new way, as an install does
 	newView                                    bool // a read whose window is new, though its lines may not be
 	unknown                                    bool // the log does not hold the result
@@ -96,7 +98,7 @@ func (t *tracker) reset() {
 }
 
 // visit takes a call. It returns the laps of the longest loop that the call
-// continues, and whether the call is a repeat that the prompt asked for.
+// continues, and whether the call has a good reason to bring nothing new.
 func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 	t.talk, t.faults = nil, nil
 	t.history = append(t.history, v)
@@ -116,11 +118,18 @@ func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 	switch {
 	case v.unknown || v.kind == Wait || v.kind == Ask:
 	case v.outcome == Failed:
-		laps = max(laps, t.lap(trackKey{sameError, v.result}, v).count(), t.turn(v))
+		key := trackKey{sameError, v.result}
+		if v.transient {
+			key.hash = 0 // an overloaded service fails in several ways
+		}
+		laps = max(laps, t.lap(key, v).count(), t.turn(v))
 		if miss {
 			v.progress = false
 			laps = max(laps, t.barren(v))
 		}
+	case v.newGround:
+		t.lap(trackKey{sameCall, mix(v.args, v.result)}, v)
+		excused = true
 	default:
 		repeat := t.lap(trackKey{sameCall, mix(v.args, v.result)}, v)
 		if excused = repeat.laps > 1 && repeat.laps <= requested && v.kind != Read && v.kind != Write; !excused {
@@ -238,7 +247,7 @@ func (tr *track) count() int {
 	switch {
 	case tr.sameness == sameSwing || tr.sameness == sameSeesaw:
 		return tr.laps/2 + 1 // there and back is one lap
-	case tr.waits > 0 && tr.waits >= tr.laps-2 && tr.laps <= patient:
+	case tr.sameness != sameNothing && tr.waits > 0 && tr.waits >= tr.laps-2 && tr.laps <= patient:
 		return 1
 	default:
 		return tr.laps - int(math.Ceil(tr.excused))
