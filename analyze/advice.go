@@ -169,6 +169,8 @@ func (r *Run) adviseError(l *Loop, found classify.Loop) {
 	how := "the same arguments"
 	if l.Arguments == classify.Changing {
 		how = "changing arguments"
+	} else if len(r.round(found.Lead)) > 1 {
+		how = "mostly the same arguments"
 	}
 	l.Summary = fmt.Sprintf("One error came back %d times, from %s with %s: %s.", l.Laps, names(r.groupsOf(found.Lead)), how, quote(lead.Result))
 	if others := l.Failures - len(found.Lead); others > 0 {

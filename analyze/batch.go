@@ -31,7 +31,7 @@ type Summary struct {
 	Damaged int `json:"damaged"` // runs whose log was read with warnings
 	Blank   int `json:"blank"`   // runs without a model response
 
-	LostWork   int `json:"lost_work"`   // stopped runs in which the stop loses a later write, passing check or success
+	LostWork   int `json:"lost_work"`   // stopped runs in which the stop loses useful later work
 	Graded     int `json:"graded"`      // runs with an outcome
 	Successes  int `json:"successes"`   // among those
 	FalseStops int `json:"false_stops"` // successes that the policy would have cut short

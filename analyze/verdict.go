@@ -98,7 +98,7 @@ func (rep *Report) concerns() []string {
 		}
 	}
 	if kinds != nil {
-		concerns = append(concerns, "what it did ("+strings.Join(kinds, ", ")+")")
+		concerns = append(concerns, plural(len(rep.Findings), "finding")+" ("+strings.Join(kinds, ", ")+")")
 	}
 	if gates != nil {
 		concerns = append(concerns, plural(len(gates), "warning")+" ("+strings.Join(gates, ", ")+")")
@@ -140,10 +140,13 @@ func (g Gate) reason() string {
 	if g.State != Fired {
 		return fmt.Sprintf("%s. It reached %s, which is over 80%% of its limit of %s.", g.Name, g.Unit.Format(*g.Peak), g.Unit.Format(*g.Limit))
 	}
-	why := fmt.Sprintf("%s, at step %d (line %d). It counts %s: the limit is %s, and the run reached %s.",
-		g.Name, *g.Step, *g.Line, g.Counts, g.Unit.Format(*g.Limit), g.Unit.Format(*g.Peak))
-	if g.Detail != nil {
-		why += " It fired on: " + *g.Detail
+	where, detail := fmt.Sprintf("step %d", *g.Step), ""
+	if g.Call != nil {
+		where = fmt.Sprintf("call %d", *g.Call)
 	}
-	return why
+	if g.Detail != nil {
+		detail = ": " + strings.TrimSuffix(*g.Detail, ".")
+	}
+	return fmt.Sprintf("%s, at %s (line %d)%s. The run reached %s, against a limit of %s (%s).",
+		g.Name, where, *g.Line, detail, g.Unit.Format(*g.Peak), g.Unit.Format(*g.Limit), g.Counts)
 }

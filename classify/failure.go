@@ -94,7 +94,7 @@ func failureLine(j *Judgement, text string) string {
 	for line := range strings.Lines(tail) {
 		line = clip(strings.TrimSpace(line))
 		if containsAny(line, "error", "Error", "ERROR", "FAIL", "fail", "fatal", "panic:", "denied", "not found", "timed out", "✖") &&
-			!containsAny(line, "arning", "WARN") {
+			!containsAny(line, "arning", "WARN", "npm e", "npm E") { // npm only passes a script's failure on
 			return line
 		}
 	}

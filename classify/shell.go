@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // maxScriptBytes bounds the time and the stack that one command line can take.
@@ -91,6 +92,9 @@ func parseScript(line string) script {
 		s.path = main.path
 	}
 	if !understood {
+		if s.group != "" && unicode.IsUpper(rune(s.group[0])) {
+			s.group = "" // prose that was sent to the shell names no program
+		}
 		return script{commands: s.commands, kind: Run, group: s.group}
 	}
 	return s

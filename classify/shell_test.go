@@ -59,6 +59,7 @@ func TestScriptKind(t *testing.T) {
 		{"cat > repro.py <<EOF\nx\nEOF\npython3 /a/repro.py -c 1; rm repro.py", Run, "python repro.py", ""},
 		{"echo 1 | python calc.py", Run, "python calc.py", ""},
 		{"cd x; sleep 5; echo done", Wait, "sleep", ""},
+		{"First, let's look around", Run, "", ""},
 		{"cd x && python -c \"unclosed", Run, "python", ""},
 		{"cat > f <<EOF\n" + strings.Repeat("x\n", maxScriptBytes) + "EOF", Run, "cat", ""},
 	}

@@ -103,7 +103,7 @@ func (s *Score) risk() string {
 		parts = append(parts, fmt.Sprintf("The policy would have cut short %d of %s that succeeded.", sum.FalseStops, plural(sum.Successes, "run")))
 	}
 	if sum.LostWork > 0 {
-		parts = append(parts, fmt.Sprintf("In %d of %s, the stop loses a later write, passing check or success; their spend still counts as avoidable.",
+		parts = append(parts, fmt.Sprintf("In %d of %s, the stop loses useful later work; their spend still counts as avoidable.",
 			sum.LostWork, plural(sum.Stopped, "stopped run")))
 	}
 	return strings.Join(parts, " ")
