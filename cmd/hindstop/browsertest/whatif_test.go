@@ -59,9 +59,13 @@ func (p tab) wantAgreement(flags ...string) {
 		for _, s := range r.Stops {
 			writes += s.Lost.Writes
 		}
+		lost := fmt.Sprint(writes, " later write")
+		if writes == 0 {
+			lost = "no write"
+		}
 		wantStop = fmt.Sprintf("Stops %sat %s, by %s.", tasks, place(first.Call, first.Step), strings.Join(first.Gates, " and "))
 		wantSaving = fmt.Sprintf("Saves %s, %s, %s, %s. Loses %s", r.Saved, analyze.Amount{Tokens: r.Saved.Tokens}, analyze.Amount{Steps: r.Saved.Steps},
-			analyze.Seconds.Format(*r.Saved.Seconds), strings.Replace(fmt.Sprint(writes, " later write"), "0 later", "no", 1))
+			analyze.Seconds.Format(*r.Saved.Seconds), lost)
 	}
 	if stop != wantStop || !strings.HasPrefix(saving, wantSaving) {
 		p.Errorf("with %v\nthe page says %s %s\n          want %s %s", flags, stop, saving, wantStop, wantSaving)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hindstop/hindstop/analyze"
 	"github.com/hindstop/hindstop/fixtures"
@@ -110,6 +111,18 @@ func TestLargeRunsAreBounded(t *testing.T) {
 				t.Errorf("%d of %d calls are listed", listed, c.calls)
 			}
 		})
+	}
+}
+
+func TestCountlessTasksGiveUpTheSliders(t *testing.T) {
+	b := fixtures.NewBuilder("Say hello")
+	for i := range 12_000 {
+		b.Step("Hello.").Pause(time.Minute).Prompt(fmt.Sprint("Say hello to number ", i))
+	}
+	page := runHTML(t, b.Pause(time.Minute).Bytes())
+	checkPage(t, page)
+	if len(page) >= pageBytes || !strings.Contains(page, "too many tasks for sliders") || strings.Contains(page, `type="range"`) {
+		t.Errorf("the page has %d bytes; want under 2 MB, with a note in place of the sliders", len(page))
 	}
 }
 

@@ -134,7 +134,7 @@ func (c *runChart) addLanes(tools []analyze.Tool, calls []analyze.Call) {
 		lane := &c.Lanes[places[call.Tool]]
 		lane.Calls++
 		room := max(c.xs[call.Step]-c.xs[call.Step-1], narrowest)
-		width := min(0.72*room, 2.6)
+		width := min(0.72*room, 1.8)
 		mark := laneMark{min(c.xs[call.Step-1]+(room-width)/2, 100-width), width, call.Number, toneOf(call)}
 		if last := len(lane.Marks) - 1; last < 0 || mark.X-lane.Marks[last].X >= 0.99*narrowest {
 			lane.Marks = append(lane.Marks, mark)
