@@ -2,8 +2,6 @@ package analyze
 
 import (
 	"strings"
-
-	"github.com/hindstop/hindstop/analyze/internal/gate"
 )
 
 // A Batch is the reports on many logs.
@@ -51,21 +49,21 @@ type Summary struct {
 // A Spend adds up the runs that are measured in one unit. A run is measured
 // in dollars if it has a cost, else in tokens, else in a count of steps.
 type Spend struct {
-	Unit      Unit    `json:"unit"`
-	Runs      int     `json:"runs"`
-	Spent     float64 `json:"spent"`
-	Avoidable float64 `json:"avoidable"` // spent after the stops
-	Percent   float64 `json:"avoidable_percent"`
+	Unit             Unit    `json:"unit"`
+	Runs             int     `json:"runs"`
+	Spent            float64 `json:"spent"`
+	Avoidable        float64 `json:"avoidable"` // spent after the stops
+	AvoidablePercent float64 `json:"avoidable_percent"`
 
-	Estimated   int `json:"estimated_runs"`   // whose cost comes from the price table
-	Apportioned int `json:"apportioned_runs"` // whose saving is a share of the run's total
+	EstimatedRuns   int `json:"estimated_runs"`   // whose cost comes from the price table
+	ApportionedRuns int `json:"apportioned_runs"` // whose saving is a share of the run's total
 }
 
 // A Sum adds up spend across runs, each in its own unit. The parts do not overlap, and one without runs is nil.
 type Sum struct {
-	CostUSD *float64 `json:"cost_usd"`
-	Tokens  *float64 `json:"unpriced_tokens"` // of runs without a cost
-	Steps   *float64 `json:"unmetered_steps"` // of runs with neither cost nor tokens
+	CostUSD        *float64 `json:"cost_usd"`
+	UnpricedTokens *float64 `json:"unpriced_tokens"` // of runs without a cost
+	UnmeteredSteps *float64 `json:"unmetered_steps"` // of runs with neither cost nor tokens
 }
 
 // String shows each part: "$212.40 + 3.1M tokens". A sum of nothing is "-".
@@ -107,12 +105,12 @@ type Group struct {
 
 // A GateRate says how often a gate fired.
 type GateRate struct {
-	Name    string   `json:"name"`
-	Action  Action   `json:"action"` // empty if the runs differ in it
-	Runs    int      `json:"runs"`   // that had a limit and the data for it
-	Fired   int      `json:"fired"`
-	Percent *float64 `json:"fired_percent"`
-	Stopped int      `json:"stopped"` // runs whose stop it caused
+	Name         string   `json:"name"`
+	Action       Action   `json:"action"` // empty if the runs differ in it
+	Runs         int      `json:"runs"`   // that had a limit and the data for it
+	Fired        int      `json:"fired"`
+	FiredPercent *float64 `json:"fired_percent"`
+	Stopped      int      `json:"stopped"` // runs whose stop it caused
 
 	FiredOnSuccess int `json:"fired_on_success"`
 }
@@ -136,13 +134,4 @@ type Standing struct {
 	TimesMedian *float64 `json:"times_median"` // set where its spend is far above that of its model's other runs
 	CopyOf      *string  `json:"copy_of"`      // the log that holds all of this one
 	SharesWith  *string  `json:"shares_with"`  // a log that holds some of its tasks
-}
-
-// GateNames lists the gates, in the order in which reports show them.
-func GateNames() []string {
-	names := make([]string, len(gate.All))
-	for i, g := range gate.All {
-		names[i] = g.Name
-	}
-	return names
 }

@@ -23,7 +23,7 @@ func (r *Run) Report() *Report {
 		Schema: Schema, File: r.name, Format: r.trace.Format, Model: optional(r.trace.Model), Policy: r.policy.Name,
 		Totals: r.totals(), Tools: r.tools(), Loops: r.loops(), Findings: r.findings(), Tasks: r.tasks(), Gates: r.gates(), Warnings: r.warnings(),
 	}
-	rep.Spend = r.spendCurve(rep.Totals)
+	rep.SpendCurve = r.spendCurve(rep.Totals)
 	rep.Stops, rep.Saved = r.stops()
 	rep.Defences = r.defences(rep)
 	rep.Score, rep.Fingerprint = rep.score(), history.Fingerprint(r.trace, r.name)
@@ -73,7 +73,7 @@ func (r *Run) totals() Totals {
 	all := r.amount(trace.Amount{CostUSD: spend.CostUSD, Seconds: spend.Seconds})
 	t := Totals{
 		Tasks: len(r.trace.Tasks), Steps: len(r.trace.Steps), ToolCalls: len(r.trace.Calls), ToolErrors: r.trace.StrayErrors,
-		CostUSD: all.CostUSD, CostSource: "logged", Seconds: all.Seconds,
+		CostUSD: all.CostUSD, CostSource: CostLogged, Seconds: all.Seconds,
 	}
 	for _, c := range r.trace.Calls {
 		t.ToolErrors += one(c.Flagged)
@@ -84,9 +84,9 @@ func (r *Run) totals() Totals {
 		t.CacheReadTokens, t.CacheWriteTokens = &spend.CacheRead, &spend.CacheWrite
 	}
 	if t.CostUSD == nil {
-		t.CostSource = "unknown"
+		t.CostSource = CostUnknown
 	} else if spend.Estimated {
-		t.CostSource = "estimated"
+		t.CostSource = CostEstimated
 	}
 	if spend.SubAgents != (trace.Amount{}) {
 		t.SubAgents = new(r.amount(spend.SubAgents))

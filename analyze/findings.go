@@ -1,6 +1,10 @@
 package analyze
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/hindstop/hindstop/analyze/internal/finding"
+)
 
 // A Finding is something that went wrong and is not a loop. A task has at most one of each kind.
 type Finding struct {
@@ -12,6 +16,15 @@ type Finding struct {
 	Summary  string `json:"summary"`
 	Evidence string `json:"evidence"` // the log's own words
 	Fix      string `json:"fix"`
+}
+
+// FindingKinds lists the values of [Finding.Kind].
+func FindingKinds() []string {
+	kinds := make([]string, len(finding.All))
+	for i, kind := range finding.All {
+		kinds[i] = kind.Name
+	}
+	return kinds
 }
 
 // A Task runs from a person's prompt to the next one, or to the end of the log.

@@ -12,7 +12,7 @@ const listedGroupFiles = 5
 
 // parts are in the order of spendUnits.
 func (s *Sum) parts() [len(spendUnits)]**float64 {
-	return [...]**float64{&s.CostUSD, &s.Tokens, &s.Steps}
+	return [...]**float64{&s.CostUSD, &s.UnpricedTokens, &s.UnmeteredSteps}
 }
 
 func (s *Sum) add(u Unit, value float64) {

@@ -42,7 +42,7 @@ type Handoff struct {
 	Diff       Diff       `json:"diff"`
 	StuckOn    []Fact     `json:"stuck_on"`
 	Tried      []Fact     `json:"tried"` // Quote is the result
-	Decide     []Question `json:"to_decide"`
+	ToDecide   []Question `json:"to_decide"`
 	Reply      []Fact     `json:"reply"` // labelled direction, limit and changes
 	Rollback   Rollback   `json:"rollback"`
 	Escalation []Fact     `json:"escalation"` // labelled retry, new-approach, ask and roll-back
@@ -66,7 +66,7 @@ type Fact struct {
 // A Diff says how the files differ from the start of the task.
 type Diff struct {
 	Summary    string       `json:"summary"`
-	Count      int          `json:"file_count"`
+	FileCount  int          `json:"file_count"`
 	Added      int          `json:"added"`
 	Removed    int          `json:"removed"`
 	LowerBound bool         `json:"lower_bound"` // the log does not show every changed line
@@ -118,7 +118,7 @@ func (r *Run) Handoff(o HandoffOptions) (*Handoff, error) {
 	}
 	h.Moment, h.Headline = s.headline(h)
 	h.Ledger, h.LedgerSource = s.ledger()
-	h.Decide = s.questions(h)
+	h.ToDecide = s.questions(h)
 	h.Reply = s.reply(h)
 	safe.Scrub(h)
 	return h, nil

@@ -42,11 +42,11 @@ func TestQuestionsQuoteTheLog(t *testing.T) {
 		"transient-error":     {"429", "bounded retries"},
 	} {
 		h := handoffOf(t, f.Log(name), analyze.HandoffOptions{})
-		if h.Moment != "stop" || len(h.Decide) == 0 || len(h.Decide[0].Options) < 2 {
+		if h.Moment != "stop" || len(h.ToDecide) == 0 || len(h.ToDecide[0].Options) < 2 {
 			t.Fatalf("%s: %+v", name, h)
 		}
 		for _, words := range want {
-			if asked := fmt.Sprint(h.Decide[0]); !strings.Contains(asked, words) {
+			if asked := fmt.Sprint(h.ToDecide[0]); !strings.Contains(asked, words) {
 				t.Errorf("%s: %q is not in %s", name, words, asked)
 			}
 		}
@@ -66,7 +66,7 @@ func TestRollbackAndEscalation(t *testing.T) {
 		!slices.Equal(r.Changed, []string{"shop/rates.py", "shop/vat.py"}) || !slices.Equal(r.Created, []string{"shop/rates.py"}) {
 		t.Errorf("rollback: %+v", r)
 	}
-	if d := h.Diff; d.Count != 2 || d.Added != 3 || d.Removed != 1 {
+	if d := h.Diff; d.FileCount != 2 || d.Added != 3 || d.Removed != 1 {
 		t.Errorf("diff: %+v", d)
 	}
 	if got := placed(h.Escalation); got != "retry@5 roll-back@5 new-approach@6 ask@8" {

@@ -207,7 +207,7 @@ func askAboutLedger(h *Handoff) []Question {
 
 func (s *scene) reply(h *Handoff) []Fact {
 	direction, limit, changes := "An option for each question, or your own instruction.", "None is in the way.", "There are none to keep or roll back."
-	if len(h.Decide) == 0 {
+	if len(h.ToDecide) == 0 {
 		direction = "Accept the result, or say what is missing."
 	}
 	if s.stop != nil {
@@ -216,7 +216,7 @@ func (s *scene) reply(h *Handoff) []Fact {
 	}
 	if len(h.Rollback.Changed) > 0 {
 		changes = "Keep them, or roll back to " + h.Rollback.point() + "."
-	} else if h.Diff.Count > 0 {
+	} else if h.Diff.FileCount > 0 {
 		changes = "Keep them, or roll back to the start of the task."
 	}
 	return []Fact{{Label: "direction", Text: direction}, {Label: "limit", Text: limit}, {Label: "changes", Text: changes}}

@@ -166,15 +166,15 @@ func statusOf(c classify.Change) string {
 }
 
 func (s *scene) diff() Diff {
-	d := Diff{Summary: "The log shows no change to a file.", Count: len(s.files), Files: first(s.files, listedFiles)}
+	d := Diff{Summary: "The log shows no change to a file.", FileCount: len(s.files), Files: first(s.files, listedFiles)}
 	for _, f := range s.files {
 		d.Added, d.Removed, d.LowerBound = d.Added+f.Added, d.Removed+f.Removed, d.LowerBound || f.LowerBound
 	}
 	switch {
 	case d.LowerBound:
-		d.Summary = fmt.Sprintf("%s changed, at least +%d -%d lines: the log does not show them all.", plural(d.Count, "file"), d.Added, d.Removed)
-	case d.Count > 0:
-		d.Summary = fmt.Sprintf("%s changed, +%d -%d lines.", plural(d.Count, "file"), d.Added, d.Removed)
+		d.Summary = fmt.Sprintf("%s changed, at least +%d -%d lines: the log does not show them all.", plural(d.FileCount, "file"), d.Added, d.Removed)
+	case d.FileCount > 0:
+		d.Summary = fmt.Sprintf("%s changed, +%d -%d lines.", plural(d.FileCount, "file"), d.Added, d.Removed)
 	}
 	if s.scratch > 0 {
 		d.Summary += " Not counted: " + plural(s.scratch, "file") + " in temporary folders."

@@ -22,17 +22,17 @@ type Report struct {
 	Outcome  Outcome  `json:"outcome,omitempty"` // see [Report.SetOutcome]
 	Score    *float64 `json:"score"`             // the percentage of the spend that was not avoidable; nil without a step
 
-	Totals   Totals     `json:"totals"`
-	Spend    SpendCurve `json:"spend_curve"`
-	Tools    []Tool     `json:"tools"`    // most called first
-	Loops    []Loop     `json:"loops"`    // costliest first
-	Findings []Finding  `json:"findings"` // in the order of the log
-	Tasks    []Task     `json:"tasks"`
-	Gates    []Gate     `json:"gates"`
-	Stops    []Stop     `json:"stops"` // one for each task that is stopped
-	Saved    Amount     `json:"saved"` // by all the stops
-	Defences []Defence  `json:"defences"`
-	Warnings []Warning  `json:"warnings"`
+	Totals     Totals     `json:"totals"`
+	SpendCurve SpendCurve `json:"spend_curve"`
+	Tools      []Tool     `json:"tools"`    // most called first
+	Loops      []Loop     `json:"loops"`    // costliest first
+	Findings   []Finding  `json:"findings"` // in the order of the log
+	Tasks      []Task     `json:"tasks"`
+	Gates      []Gate     `json:"gates"`
+	Stops      []Stop     `json:"stops"` // one for each task that is stopped
+	Saved      Amount     `json:"saved"` // by all the stops
+	Defences   []Defence  `json:"defences"`
+	Warnings   []Warning  `json:"warnings"`
 
 	// Fingerprint lets [Summarize] tell copies of this run. Its form is private.
 	Fingerprint string `json:"fingerprint" safe:"-"`
@@ -59,20 +59,30 @@ const (
 
 // Totals counts a whole run, its sub-agents included.
 type Totals struct {
-	Tasks            int      `json:"tasks"`
-	Steps            int      `json:"steps"`
-	ToolCalls        int      `json:"tool_calls"`
-	ToolErrors       int      `json:"tool_errors"`     // those that the log itself flags
-	HiddenFailures   int      `json:"hidden_failures"` // those that it does not
-	InputTokens      *int64   `json:"input_tokens"`    // uncached
-	OutputTokens     *int64   `json:"output_tokens"`
-	CacheReadTokens  *int64   `json:"cache_read_tokens"`
-	CacheWriteTokens *int64   `json:"cache_write_tokens"`
-	CostUSD          *float64 `json:"cost_usd"`
-	CostSource       string   `json:"cost_source"` // logged, estimated or unknown
-	Seconds          *float64 `json:"seconds"`     // without waits for a person
-	SubAgents        *Amount  `json:"sub_agents"`
+	Tasks            int        `json:"tasks"`
+	Steps            int        `json:"steps"`
+	ToolCalls        int        `json:"tool_calls"`
+	ToolErrors       int        `json:"tool_errors"`     // those that the log itself flags
+	HiddenFailures   int        `json:"hidden_failures"` // those that it does not
+	InputTokens      *int64     `json:"input_tokens"`    // uncached
+	OutputTokens     *int64     `json:"output_tokens"`
+	CacheReadTokens  *int64     `json:"cache_read_tokens"`
+	CacheWriteTokens *int64     `json:"cache_write_tokens"`
+	CostUSD          *float64   `json:"cost_usd"`
+	CostSource       CostSource `json:"cost_source"`
+	Seconds          *float64   `json:"seconds"` // without waits for a person
+	SubAgents        *Amount    `json:"sub_agents"`
 }
+
+// A CostSource says where a run's cost comes from.
+type CostSource string
+
+// The sources of a cost.
+const (
+	CostLogged    CostSource = "logged"
+	CostEstimated CostSource = "estimated" // from tokens and a price table
+	CostUnknown   CostSource = "unknown"
+)
 
 // Amount returns the totals in the form of a saving, to compare with one.
 func (t Totals) Amount() Amount {

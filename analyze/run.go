@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/hindstop/hindstop/analyze/internal/eventlog"
+	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/analyze/internal/policy"
 	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
@@ -51,6 +52,9 @@ func readWatched(log io.Reader, o Options, watch func(int, *classify.Step)) (*Ru
 
 // Formats lists the log formats that [Read] knows.
 func Formats() []string { return eventlog.FormatNames() }
+
+// GateNames lists the gates, in the order in which reports show them.
+func GateNames() []string { return gate.Names() }
 
 // SafeText makes untrusted text safe to show, as reports do with what they
 // quote: it removes control sequences, defuses CI commands and masks secrets.

@@ -124,7 +124,7 @@ func TestCostComesFromTheBestSource(t *testing.T) {
 		if report.Totals.CostUSD != nil {
 			cost, saved = *report.Totals.CostUSD, *report.Saved.CostUSD
 		}
-		if report.Totals.CostSource != tt.source || cost != tt.cost || saved != tt.saved || report.Saved.Apportioned != tt.apportioned {
+		if string(report.Totals.CostSource) != tt.source || cost != tt.cost || saved != tt.saved || report.Saved.Apportioned != tt.apportioned {
 			t.Errorf("%.60s: $%v (%s), saved $%v, apportioned %v", tt.log, cost, report.Totals.CostSource, saved, report.Saved.Apportioned)
 		}
 	}

@@ -106,7 +106,7 @@ func rankRuns(reports []*Report) []*scoredRun {
 	reports = slices.Clone(reports)
 	slices.SortStableFunc(reports, func(a, b *Report) int {
 		return cmp.Or(one(a.Verdict != Stopped)-one(b.Verdict != Stopped), one(a.Outcome == "")-one(b.Outcome == ""),
-			one(a.Totals.CostSource != "logged")-one(b.Totals.CostSource != "logged"), cmp.Compare(a.File, b.File))
+			one(a.Totals.CostSource != CostLogged)-one(b.Totals.CostSource != CostLogged), cmp.Compare(a.File, b.File))
 	})
 	histories := make([]history.History, len(reports))
 	for i, rep := range reports {
@@ -146,7 +146,7 @@ func (e *scoredRun) findReason() {
 		e.Reason = &rep.Stops[0].Gates[0]
 	} else if len(rep.Findings) > 0 {
 		e.Reason, e.Line = &rep.Findings[0].Kind, optional(rep.Findings[0].Line)
-	} else if i := slices.IndexFunc(rep.Gates, Gate.Warns); i >= 0 {
+	} else if i := slices.IndexFunc(rep.Gates, Gate.warns); i >= 0 {
 		e.Reason, e.Line = &rep.Gates[i].Name, rep.Gates[i].Line
 	}
 }

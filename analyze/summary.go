@@ -53,9 +53,9 @@ func spendByUnit(runs []*scoredRun) []Spend {
 		s := &spend[unitRank(e.Unit)]
 		s.Unit, s.Runs = e.Unit, s.Runs+1
 		s.Spent, s.Avoidable = rounded(s.Spent+e.Spent), rounded(s.Avoidable+e.Avoidable)
-		s.Percent = percent(s.Avoidable, s.Spent)
-		s.Estimated += one(e.Unit == Dollars && e.Report.Totals.CostSource == "estimated")
-		s.Apportioned += one(e.Unit != Count && e.Avoidable > 0 && e.Report.Saved.Apportioned)
+		s.AvoidablePercent = percent(s.Avoidable, s.Spent)
+		s.EstimatedRuns += one(e.Unit == Dollars && e.Report.Totals.CostSource == CostEstimated)
+		s.ApportionedRuns += one(e.Unit != Count && e.Avoidable > 0 && e.Report.Saved.Apportioned)
 	}
 	return slices.DeleteFunc(spend, func(s Spend) bool { return s.Runs == 0 })
 }
@@ -74,7 +74,7 @@ func gateRates(runs []*scoredRun) []GateRate {
 	}
 	for i := range rates {
 		if r := &rates[i]; r.Runs > 0 {
-			r.Percent = new(percent(float64(r.Fired), float64(r.Runs)))
+			r.FiredPercent = new(percent(float64(r.Fired), float64(r.Runs)))
 		}
 	}
 	return rates

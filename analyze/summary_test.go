@@ -106,7 +106,7 @@ func TestUnitsAreKeptApart(t *testing.T) {
 	}
 	tool := s.Tools[0]
 	if tool.Name != "search_code" || tool.Runs != 3 || *tool.Cost.CostUSD != *reports[0].Loops[0].Cost.CostUSD ||
-		*tool.Cost.Tokens != float64(*reports[1].Loops[0].Cost.Tokens) || !strings.HasSuffix(tool.Cost.String(), " tokens + 25 steps") {
+		*tool.Cost.UnpricedTokens != float64(*reports[1].Loops[0].Cost.Tokens) || !strings.HasSuffix(tool.Cost.String(), " tokens + 25 steps") {
 		t.Errorf("got %+v, costing %s", tool, tool.Cost)
 	}
 	if share := 100 * (1 - *reports[0].Saved.CostUSD / *reports[0].Totals.CostUSD); math.Abs(*reports[0].Score-share) > 0.05 || *reports[3].Score != 100 {
@@ -149,7 +149,7 @@ func TestPlacesOutliersAndFalseStops(t *testing.T) {
 	if !slices.Equal(outliers, []string{"0"}) || s.Ranking[0].File != "0" {
 		t.Errorf("outliers %q, worst %q", outliers, s.Ranking[0].File)
 	}
-	if loop := s.Gates[0]; s.Graded != 3 || s.Successes != 2 || s.FalseStops != 1 || loop.Fired != 5 || *loop.Percent != 50 || loop.FiredOnSuccess != 1 {
+	if loop := s.Gates[0]; s.Graded != 3 || s.Successes != 2 || s.FalseStops != 1 || loop.Fired != 5 || *loop.FiredPercent != 50 || loop.FiredOnSuccess != 1 {
 		t.Errorf("%d graded, %d successes, %d false stops, gate %+v", s.Graded, s.Successes, s.FalseStops, loop)
 	}
 }

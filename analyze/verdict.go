@@ -8,8 +8,8 @@ import (
 	"github.com/hindstop/hindstop/analyze/internal/gate"
 )
 
-// Warns reports whether the gate fired, or came near its budget, and is not off.
-func (g Gate) Warns() bool { return g.Action != ActionOff && (g.State == Fired || g.NearStep != nil) }
+// warns reports whether the gate fired, or came near its budget, and is not off.
+func (g Gate) warns() bool { return g.Action != ActionOff && (g.State == Fired || g.NearStep != nil) }
 
 // losesWork reports whether more than a last look around followed the stop.
 // What it saves is then not called avoidable.
@@ -21,7 +21,7 @@ func (rep *Report) verdict() Verdict {
 	switch {
 	case len(rep.Stops) > 0:
 		return Stopped
-	case rep.Totals.Steps == 0 || len(rep.Loops) > 0 || len(rep.Findings) > 0 || slices.ContainsFunc(rep.Gates, Gate.Warns):
+	case rep.Totals.Steps == 0 || len(rep.Loops) > 0 || len(rep.Findings) > 0 || slices.ContainsFunc(rep.Gates, Gate.warns):
 		return Warned
 	default:
 		return Healthy
@@ -54,7 +54,7 @@ func (rep *Report) stopHeadline() string {
 	share := unit.Format(value) + " of " + rep.Totals.Amount().String()
 	if value == 0 { // failed requests are not billed
 		unit, share = Count, fmt.Sprintf("%d of %s", rep.Saved.Steps, plural(rep.Totals.Steps, "step"))
-	} else if rep.Saved.Apportioned || rep.Totals.CostSource == "estimated" {
+	} else if rep.Saved.Apportioned || rep.Totals.CostSource == CostEstimated {
 		share = "about " + share
 	}
 	switch {
@@ -93,7 +93,7 @@ func (rep *Report) concerns() []string {
 		}
 	}
 	for _, g := range rep.Gates {
-		if g.Warns() {
+		if g.warns() {
 			gates = append(gates, g.Name)
 		}
 	}
@@ -128,7 +128,7 @@ func (rep *Report) reason() (why string, fix []string) {
 		return rep.Findings[0].reason()
 	}
 	i := slices.IndexFunc(rep.Gates, func(g Gate) bool {
-		return len(rep.Stops) == 0 && g.Warns() || len(rep.Stops) > 0 && g.Name == rep.Stops[0].Gates[0]
+		return len(rep.Stops) == 0 && g.warns() || len(rep.Stops) > 0 && g.Name == rep.Stops[0].Gates[0]
 	})
 	if i < 0 {
 		return "", []string{}

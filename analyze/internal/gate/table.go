@@ -89,3 +89,12 @@ var All = []Gate{
 func Index(name string) int {
 	return slices.IndexFunc(All, func(g Gate) bool { return g.Name == name })
 }
+
+// Names lists the gates of [All].
+func Names() []string {
+	names := make([]string, len(All))
+	for i, g := range All {
+		names[i] = g.Name
+	}
+	return names
+}

@@ -136,7 +136,7 @@ func (p *parser) applyTop(name string, v value) (err error) {
 func (p *parser) applyGate(e entry) error {
 	i, err := GateIndex(e.key[1])
 	if err != nil {
-		return unknownKey(e.key[1], "gates", gateNames())
+		return unknownKey(e.key[1], "gates", gate.Names())
 	}
 	name, field := gate.All[i].Name, "limit"
 	action, isAction := parseAction(e.text)

@@ -101,15 +101,7 @@ func GateIndex(name string) (int, error) {
 	if i := gate.Index(proper(name)); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("unknown gate %q%s", name, Suggest(proper(name), gateNames()))
-}
-
-func gateNames() []string {
-	names := make([]string, len(gate.All))
-	for i, g := range gate.All {
-		names[i] = g.Name
-	}
-	return names
+	return 0, fmt.Errorf("unknown gate %q%s", name, Suggest(proper(name), gate.Names()))
 }
 
 func parseAction(text string) (gate.Action, bool) {

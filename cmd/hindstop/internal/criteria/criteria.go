@@ -17,15 +17,10 @@ const (
 	never  = "never"
 )
 
-var (
-	causes = []string{
-		string(classify.UninformativeTool), string(classify.PromptConflict), string(classify.MissingExit),
-		string(classify.DeterministicError), string(classify.TransientError),
-	}
-	findings = []string{
-		"goal-drift", "endless-polish", "plan-only", "context-pollution", "premature-done", "criteria-lowered", "needless-question", "hung",
-	}
-)
+var causes = []string{
+	string(classify.UninformativeTool), string(classify.PromptConflict), string(classify.MissingExit),
+	string(classify.DeterministicError), string(classify.TransientError),
+}
 
 // Criteria are what a job fails on.
 type Criteria struct {
@@ -90,7 +85,7 @@ func conditionNamed(name string) (condition, error) {
 		return condition{name, "looped", func(r *analyze.Report) bool {
 			return slices.ContainsFunc(r.Loops, func(l analyze.Loop) bool { return string(l.Cause) == name })
 		}}, nil
-	case slices.Contains(findings, name):
+	case slices.Contains(analyze.FindingKinds(), name):
 		return condition{name, "had the finding", func(r *analyze.Report) bool {
 			return slices.ContainsFunc(r.Findings, func(f analyze.Finding) bool { return f.Kind == name })
 		}}, nil
@@ -102,7 +97,7 @@ func conditionNamed(name string) (condition, error) {
 		return condition{}, fmt.Errorf("--fail-on %s cannot stand beside another value", never)
 	}
 	return condition{}, fmt.Errorf("--fail-on %q is unknown; choose stop, warn, never, a cause (%s), a finding (%s) or a gate (%s)",
-		name, strings.Join(causes, ", "), strings.Join(findings, ", "), strings.Join(analyze.GateNames(), ", "))
+		name, strings.Join(causes, ", "), strings.Join(analyze.FindingKinds(), ", "), strings.Join(analyze.GateNames(), ", "))
 }
 
 func parseWaste(typed string) (*waste, error) {

@@ -111,8 +111,8 @@ func (c *Criteria) judgeCondition(r *reasons, cond condition, s *analyze.Summary
 // judgeShares catches a night with no more stops than before, but dearer ones.
 func (b *baseline) judgeShares(r *reasons, s *analyze.Summary) {
 	for _, now := range s.Spend {
-		if before, ok := spendIn(b.spend, now.Unit); ok && b.grew(before.Percent, now.Percent) {
-			r.add(Failed, "%s, up from %s", avoidableShare(now), percentage(before.Percent))
+		if before, ok := spendIn(b.spend, now.Unit); ok && b.grew(before.AvoidablePercent, now.AvoidablePercent) {
+			r.add(Failed, "%s, up from %s", avoidableShare(now), percentage(before.AvoidablePercent))
 		}
 	}
 }
@@ -146,8 +146,8 @@ func (c *Criteria) judgeLimit(r *reasons, now analyze.Spend, over bool, fact, li
 		return
 	}
 	if b := c.baseline; b != nil {
-		if before, ok := spendIn(b.spend, now.Unit); ok && !b.grew(before.Percent, now.Percent) {
-			r.add(Passed, "%s, against %s before", avoidableShare(now), percentage(before.Percent))
+		if before, ok := spendIn(b.spend, now.Unit); ok && !b.grew(before.AvoidablePercent, now.AvoidablePercent) {
+			r.add(Passed, "%s, against %s before", avoidableShare(now), percentage(before.AvoidablePercent))
 			return
 		}
 	}
@@ -175,7 +175,7 @@ func spendIn(spend []analyze.Spend, unit analyze.Unit) (analyze.Spend, bool) {
 
 func avoidableShare(s analyze.Spend) string {
 	of := map[analyze.Unit]string{analyze.Dollars: "the cost", analyze.Tokens: "unpriced tokens", analyze.Count: "unmetered steps"}
-	return percentage(s.Percent) + " of " + of[s.Unit] + " was avoidable"
+	return percentage(s.AvoidablePercent) + " of " + of[s.Unit] + " was avoidable"
 }
 
 func percentage(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) + "%" }

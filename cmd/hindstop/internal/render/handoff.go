@@ -35,7 +35,7 @@ func HandoffText(w io.Writer, h *analyze.Handoff, theme Theme) error {
 	for _, f := range h.Diff.Files {
 		p.wrapped(fmt.Sprintf("    %-9s", f.Status), fmt.Sprintf("%s %s (call %d)", f.Path, lineCounts(f), f.Call))
 	}
-	if rest := h.Diff.Count - len(h.Diff.Files); rest > 0 {
+	if rest := h.Diff.FileCount - len(h.Diff.Files); rest > 0 {
 		p.wrapped(indent+indent, "and "+plural(rest, "more file"))
 	}
 	p.facts(h.Done, "")
@@ -63,10 +63,10 @@ func HandoffText(w io.Writer, h *analyze.Handoff, theme Theme) error {
 
 func (p *page) questions(h *analyze.Handoff) {
 	p.heading("To decide")
-	if len(h.Decide) == 0 {
+	if len(h.ToDecide) == 0 {
 		p.wrapped(indent, nothingToDecide)
 	}
-	for i, q := range h.Decide {
+	for i, q := range h.ToDecide {
 		p.wrapped(fmt.Sprintf("  %d. ", i+1), q.Text)
 		for j, option := range q.Options {
 			p.wrapped(fmt.Sprintf("     %c) ", 'a'+j), option)

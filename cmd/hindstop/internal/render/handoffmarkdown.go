@@ -74,7 +74,7 @@ func (d *document) diff(diff analyze.Diff) {
 	for _, f := range diff.Files {
 		rows = append(rows, []string{mdCellCode(f.Path), f.Status, lineCounts(f), strconv.Itoa(f.Call)})
 	}
-	if rest := diff.Count - len(diff.Files); rest > 0 {
+	if rest := diff.FileCount - len(diff.Files); rest > 0 {
 		rows = append(rows, []string{"and " + plural(rest, "more file"), "", "", ""})
 	}
 	if rows != nil {
@@ -84,10 +84,10 @@ func (d *document) diff(diff analyze.Diff) {
 
 func (d *document) questions(h *analyze.Handoff) {
 	d.section("To decide")
-	if len(h.Decide) == 0 {
+	if len(h.ToDecide) == 0 {
 		d.add(nothingToDecide)
 	}
-	for i, q := range h.Decide {
+	for i, q := range h.ToDecide {
 		block := fmt.Sprintf("%d. %s", i+1, mdText(q.Text))
 		for _, option := range q.Options {
 			block += "\n   - [ ] " + mdText(option)

@@ -156,8 +156,8 @@ func batchFigures(sum *analyze.Summary) []htmlFigure {
 		return figures
 	}
 	spend := sum.Spend[0]
-	share := percentage(&spend.Percent) + " of that"
-	if spend.Avoidable > 0 && spend.Estimated+spend.Apportioned > 0 {
+	share := percentage(&spend.AvoidablePercent) + " of that"
+	if spend.Avoidable > 0 && spend.EstimatedRuns+spend.ApportionedRuns > 0 {
 		share += ", partly estimated"
 	}
 	return append(figures,
@@ -168,7 +168,7 @@ func batchFigures(sum *analyze.Summary) []htmlFigure {
 func newWasteTable(title, noun string, groups []analyze.Group) wasteTable {
 	shown := leadingItems(groups, listedGroups)
 	table := wasteTable{Title: title, Noun: noun, htmlList: htmlList[wasteBar]{More: shown.More}}
-	parts := func(s analyze.Sum) []*float64 { return []*float64{s.CostUSD, s.Tokens, s.Steps} }
+	parts := func(s analyze.Sum) []*float64 { return []*float64{s.CostUSD, s.UnpricedTokens, s.UnmeteredSteps} }
 	for _, g := range shown.Items {
 		bar, costliest := wasteBar{Group: g}, parts(groups[0].Cost)
 		if unit := slices.IndexFunc(costliest, func(part *float64) bool { return orZero(part) > 0 }); unit >= 0 {

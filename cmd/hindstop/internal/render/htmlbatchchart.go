@@ -40,9 +40,9 @@ func batchCharts(rows []batchRow) []batchChart {
 		var runs []*batchRow
 		longest, costliest := 0, 0.0
 		for i := range slices.Backward(rows) {
-			if r := rows[i].Report; r.Spend.Unit == unit && len(r.Spend.Values) > 0 && r.Totals.Steps > 0 {
+			if r := rows[i].Report; r.SpendCurve.Unit == unit && len(r.SpendCurve.Values) > 0 && r.Totals.Steps > 0 {
 				runs = append(runs, &rows[i])
-				longest, costliest = max(longest, r.Totals.Steps), max(costliest, float64(slices.Max(r.Spend.Values)))
+				longest, costliest = max(longest, r.Totals.Steps), max(costliest, float64(slices.Max(r.SpendCurve.Values)))
 			}
 		}
 		if runs == nil {
@@ -66,7 +66,7 @@ func batchCharts(rows []batchRow) []batchChart {
 
 func (c *batchChart) curve(run *batchRow) batchCurve {
 	r, curve := run.Report, batchCurve{Run: run, Y: 100}
-	values, stride, stopX := r.Spend.Values, 1, coord(math.Inf(1))
+	values, stride, stopX := r.SpendCurve.Values, 1, coord(math.Inf(1))
 	if run.Verdict == analyze.Healthy {
 		stride = len(values)/healthyPoints + 1
 	}

@@ -96,7 +96,7 @@ func (c *runChart) plot(r *analyze.Report, t *analyze.Timeline, across analyze.U
 			passed[i+1] = passed[i] + *step.Own.Seconds
 		}
 	}
-	c.X, c.Y, c.YTitle = acrossAxis(across, passed[steps]), upAxis(r.Spend.Unit, spent[steps]), spendTitle(r.Spend.Unit)
+	c.X, c.Y, c.YTitle = acrossAxis(across, passed[steps]), upAxis(r.SpendCurve.Unit, spent[steps]), spendTitle(r.SpendCurve.Unit)
 	var line chartLine
 	for n := range steps + 1 {
 		c.xs, c.ys = append(c.xs, c.X.across(passed[n])), append(c.ys, c.Y.up(spent[n]))

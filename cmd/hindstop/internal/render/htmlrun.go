@@ -107,7 +107,7 @@ func (p *runPage) funcs() template.FuncMap {
 		"link":       p.Calls.link,
 		"linkToCall": func(call int) string { return p.Calls.link(&call, 0) },
 		"factPlace":  factPlace, "lineCounts": lineCounts, "ledgerTitle": ledgerTitle,
-		"leftOut":         func(d analyze.Diff) int { return d.Count - len(d.Files) },
+		"leftOut":         func(d analyze.Diff) int { return d.FileCount - len(d.Files) },
 		"nothingTried":    func() string { return nothingTried },
 		"nothingToDecide": func() string { return nothingToDecide },
 		"noEscalation":    func() string { return nothingToEscalate },
@@ -128,7 +128,7 @@ func listedLoops(r *analyze.Report, limit int) htmlList[analyze.Loop] {
 
 func runFigures(r *analyze.Report) []htmlFigure {
 	t := r.Totals
-	spent := htmlFigure{Label: "Spent", Value: t.Amount().String(), Note: "cost " + t.CostSource}
+	spent := htmlFigure{Label: "Spent", Value: t.Amount().String(), Note: "cost " + string(t.CostSource)}
 	size := htmlFigure{Label: "Calls", Value: strconv.Itoa(t.ToolCalls), Note: "in " + plural(t.Steps, "step")}
 	if t.Seconds != nil {
 		size.Note += " and " + analyze.Seconds.Format(*t.Seconds)

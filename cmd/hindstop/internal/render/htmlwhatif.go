@@ -136,7 +136,7 @@ func barePolicy(file string) string {
 }
 
 func approximate(r *analyze.Report) bool {
-	return r.Saved.Apportioned || r.Totals.CostSource == "estimated"
+	return r.Saved.Apportioned || r.Totals.CostSource == analyze.CostEstimated
 }
 
 func orZero[T any](p *T) (value T) {

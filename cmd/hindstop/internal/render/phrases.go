@@ -29,7 +29,7 @@ func runFacts(r *analyze.Report) string {
 	switch {
 	case t.CostUSD == nil:
 		facts = append(facts, "cost unknown")
-	case t.CostSource == "estimated":
+	case t.CostSource == analyze.CostEstimated:
 		facts = append(facts, analyze.Dollars.Format(*t.CostUSD)+" (estimated)")
 	default:
 		facts = append(facts, analyze.Dollars.Format(*t.CostUSD))

@@ -47,8 +47,8 @@ func (s *Score) headline() string {
 }
 
 func avoidable(s analyze.Spend) string {
-	text := fmt.Sprintf("%s of %s (%s)", s.Unit.Format(s.Avoidable), s.Unit.FormatSpend(s.Spent), percentage(&s.Percent))
-	if s.Avoidable > 0 && s.Estimated+s.Apportioned > 0 {
+	text := fmt.Sprintf("%s of %s (%s)", s.Unit.Format(s.Avoidable), s.Unit.FormatSpend(s.Spent), percentage(&s.AvoidablePercent))
+	if s.Avoidable > 0 && s.EstimatedRuns+s.ApportionedRuns > 0 {
 		return "about " + text
 	}
 	return text

@@ -86,7 +86,7 @@ func ScoreCSV(w io.Writer, s *Score) error {
 		r, t := run.Report, run.Report.Totals
 		row(csvText(run.File), csvText(string(run.Verdict)), csvNumber(run.Score), csvOptional(run.Reason), csvOptional(run.Tool), csvNumber(run.Line),
 			csvText(string(r.Outcome)), csvText(r.Format), csvOptional(r.Model), csvNumber(&t.Steps), csvNumber(&t.ToolCalls),
-			csvNumber(t.Amount().Tokens), csvNumber(t.CostUSD), csvText(t.CostSource), csvNumber(t.Seconds),
+			csvNumber(t.Amount().Tokens), csvNumber(t.CostUSD), csvText(string(t.CostSource)), csvNumber(t.Seconds),
 			csvText(string(run.Unit)), csvNumber(&run.Spent), csvNumber(&run.Avoidable), strconv.FormatBool(r.Saved.Apportioned),
 			strconv.FormatBool(run.FalseStop), csvNumber(run.TimesMedian), csvOptional(run.CopyOf), csvText(r.Why))
 	}

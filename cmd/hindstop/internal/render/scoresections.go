@@ -59,10 +59,10 @@ func (s *Score) spend() section {
 	for _, spend := range s.Summary.Spend {
 		sec.rows = append(sec.rows, []string{
 			measuredBy(spend.Unit), strconv.Itoa(spend.Runs), spend.Unit.FormatSpend(spend.Spent),
-			spend.Unit.FormatSpend(spend.Avoidable), percentage(&spend.Percent),
+			spend.Unit.FormatSpend(spend.Avoidable), percentage(&spend.AvoidablePercent),
 		})
-		if apportioned += spend.Apportioned; spend.Estimated > 0 {
-			notes = append(notes, fmt.Sprintf("The cost of %s is estimated from tokens.", plural(spend.Estimated, "run")))
+		if apportioned += spend.ApportionedRuns; spend.EstimatedRuns > 0 {
+			notes = append(notes, fmt.Sprintf("The cost of %s is estimated from tokens.", plural(spend.EstimatedRuns, "run")))
 		}
 	}
 	if apportioned > 0 {
@@ -97,7 +97,7 @@ var runHeader = []string{">avoidable", ">spent", ">score", "why", "log"}
 
 func runRow(run analyze.Standing) []string {
 	saved := run.Unit.Format(run.Avoidable)
-	if run.Avoidable > 0 && run.Unit != analyze.Count && (run.Report.Saved.Apportioned || run.Report.Totals.CostSource == "estimated") {
+	if run.Avoidable > 0 && run.Unit != analyze.Count && (run.Report.Saved.Apportioned || run.Report.Totals.CostSource == analyze.CostEstimated) {
 		saved = "~" + saved
 	}
 	return []string{saved, run.Unit.FormatSpend(run.Spent), strings.TrimSuffix(percentage(run.Score), "%"), reasonOf(run), placeOf(run)}
@@ -158,7 +158,7 @@ func (s *Score) gates() section {
 		case g.Fired > 0 || s.All:
 			sec.rows = append(sec.rows, []string{
 				g.Name, cmp.Or(string(g.Action), "mixed"), strconv.Itoa(g.Fired), strconv.Itoa(g.Runs),
-				percentage(g.Percent), strconv.Itoa(g.Stopped), strconv.Itoa(g.FiredOnSuccess),
+				percentage(g.FiredPercent), strconv.Itoa(g.Stopped), strconv.Itoa(g.FiredOnSuccess),
 			}[:len(sec.header)])
 		case g.Runs > 0:
 			quiet = append(quiet, g.Name)

@@ -12,7 +12,7 @@ import (
 // strip draws the run from left to right: its spend so far, its loops and its stops.
 func (p *page) strip(r *analyze.Report) {
 	const lead, tail = "  spend ", 14
-	steps, curve := r.Totals.Steps, r.Spend.Values
+	steps, curve := r.Totals.Steps, r.SpendCurve.Values
 	if steps < 2 || len(curve) == 0 || curve[len(curve)-1] <= 0 {
 		return
 	}
