@@ -46,10 +46,15 @@ func ExportTargets() []string { return policy.Targets() }
 func (p *Policy) Warnings() []string { return p.settings().Doubts() }
 
 // Set changes gates, by settings such as "loop=4", "cost=$5" or "time=warn".
-// A limit without a setting for the action also means stop.
+// A limit without a setting for the action also means stop. An error leaves
+// the policy as it was, and runs that were read earlier keep the one that they had.
 func (p *Policy) Set(settings ...string) error {
-	p.inner = p.settings()
-	return p.inner.Set(settings...)
+	changed := p.settings().Clone()
+	if err := changed.Set(settings...); err != nil {
+		return err
+	}
+	p.inner = changed
+	return nil
 }
 
 func (p *Policy) settings() *policy.Policy {

@@ -12,13 +12,13 @@ import (
 )
 
 // Policy returns the recommended policy: the starting one, with the tuned gates changed.
-func (t *Tuning) Policy() *Policy { return &Policy{(&Policy{t.policy}).settings().Clone()} }
+func (t *Tuning) Policy() *Policy { return &Policy{t.policy} }
 
 // WriteTOML writes the recommended policy as a file, with the evidence for its limits in comments.
 func (t *Tuning) WriteTOML(w io.Writer) error {
 	header := append([]string{"Written by hindstop tune.", strings.ReplaceAll(t.Headline, ". ", ".\n")}, t.Notes...)
 	header = append(header, "These limits hold for runs like those: tune again for another model or kind of task.")
-	return t.Policy().inner.Write(w, policy.Comments{Header: strings.Join(header, "\n"), Gates: t.evidence})
+	return t.Policy().settings().Write(w, policy.Comments{Header: strings.Join(header, "\n"), Gates: t.evidence})
 }
 
 // Changed reports whether the recommended setting differs from the current one.
