@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
 	"github.com/hindstop/hindstop/classify"
 )
-
-const quotedBytes = 100
 
 // advise puts a loop into words: what happened, why it is not the other causes, and what to change.
 func (r *Run) advise(l *Loop, task *trace.Task, found classify.Loop) {
@@ -236,23 +233,4 @@ func adviseTalk(l *Loop) {
 	l.Summary = fmt.Sprintf("The model replied %d times in a row without calling a tool, and each time it was asked again.", l.Laps)
 	l.RuledOut = []string{"Not a fault of a tool: none was called."}
 	l.Fix = []string{"Bound the hook or harness that asks again: after two replies without a call, end the task or say exactly which call is missing."}
-}
-
-// quote shows the start of some log text on one line. It masks before it cuts, so that no cut hides a secret's shape.
-func quote(text string) string {
-	if text = strings.Join(strings.Fields(safe.Text(text)), " "); text == "" {
-		return ""
-	}
-	return `"` + safe.Cut(text, quotedBytes) + `"`
-}
-
-func names(list []string) string {
-	const shown = 3
-	if len(list) > shown+1 {
-		return fmt.Sprintf("%s and %d others", strings.Join(list[:shown], ", "), len(list)-shown)
-	}
-	if last := len(list) - 1; last > 0 {
-		return strings.Join(list[:last], ", ") + " and " + list[last]
-	}
-	return strings.Join(list, "")
 }

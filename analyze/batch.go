@@ -1,9 +1,5 @@
 package analyze
 
-import (
-	"strings"
-)
-
 // A Batch is the reports on many logs.
 type Batch struct {
 	Runs       []*Report    `json:"runs"`
@@ -57,39 +53,6 @@ type Spend struct {
 
 	EstimatedRuns   int `json:"estimated_runs"`   // whose cost comes from the price table
 	ApportionedRuns int `json:"apportioned_runs"` // whose saving is a share of the run's total
-}
-
-// A Sum adds up spend across runs, each in its own unit. The parts do not overlap, and one without runs is nil.
-type Sum struct {
-	CostUSD        *float64 `json:"cost_usd"`
-	UnpricedTokens *float64 `json:"unpriced_tokens"` // of runs without a cost
-	UnmeteredSteps *float64 `json:"unmetered_steps"` // of runs with neither cost nor tokens
-}
-
-// String shows each part: "$212.40 + 3.1M tokens". A sum of nothing is "-".
-func (s Sum) String() string {
-	var parts []string
-	for i, part := range s.parts() {
-		if *part != nil {
-			parts = append(parts, spendUnits[i].FormatSpend(**part))
-		}
-	}
-	if parts == nil {
-		return "-"
-	}
-	return strings.Join(parts, " + ")
-}
-
-// FormatSpend shows spend with its unit: "$1.20", "391k tokens" or "21 steps".
-func (u Unit) FormatSpend(value float64) string {
-	switch u {
-	case Dollars:
-		return Amount{CostUSD: &value}.String()
-	case Tokens:
-		return Amount{Tokens: new(int64(value))}.String()
-	default:
-		return Amount{Steps: int(value)}.String()
-	}
 }
 
 // A Group is the runs that share a cause, a looping tool, a finding or a place.

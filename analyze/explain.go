@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/hindstop/hindstop/analyze/internal/history"
 	"github.com/hindstop/hindstop/analyze/internal/safe"
@@ -98,7 +97,7 @@ func (r *Run) totals() Totals {
 func (r *Run) amount(a trace.Amount) Amount {
 	out := Amount{Steps: a.Steps, Apportioned: r.trace.Spend.Apportioned}
 	if r.trace.Spend.CostUSD > 0 {
-		out.CostUSD = new(math.Round(a.CostUSD*1e8) / 1e8)
+		out.CostUSD = new(rounded(a.CostUSD))
 	}
 	if r.trace.Spend.Tokens() > 0 {
 		out.Tokens = new(int64(math.Round(a.Tokens)))
@@ -171,27 +170,4 @@ func (r *Run) warnings() []Warning {
 		warnings = append(warnings, w)
 	}
 	return warnings
-}
-
-// optional turns a zero value into nil.
-func optional[T comparable](v T) *T {
-	var zero T
-	if v == zero {
-		return nil
-	}
-	return &v
-}
-
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }

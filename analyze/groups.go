@@ -10,26 +10,6 @@ import (
 
 const listedGroupFiles = 5
 
-// parts are in the order of spendUnits.
-func (s *Sum) parts() [len(spendUnits)]**float64 {
-	return [...]**float64{&s.CostUSD, &s.UnpricedTokens, &s.UnmeteredSteps}
-}
-
-func (s *Sum) add(u Unit, value float64) {
-	part := s.parts()[unitRank(u)]
-	*part = new(rounded(*cmp.Or(*part, new(0.0)) + value))
-}
-
-// compare goes by dollars, then tokens, then steps.
-func (s Sum) compare(other Sum) int {
-	for i, part := range s.parts() {
-		if order := cmp.Compare(*cmp.Or(*part, new(0.0)), *cmp.Or(*other.parts()[i], new(0.0))); order != 0 {
-			return order
-		}
-	}
-	return 0
-}
-
 // A member is one run's part in a group.
 type member struct {
 	*scoredRun
@@ -148,10 +128,10 @@ func (e *scoredRun) stopPlace() stopPlace {
 	switch l := e.Report.mainLoop(); {
 	case l == nil:
 		if i := slices.IndexFunc(e.Report.Gates, func(g Gate) bool { return g.Name == p.reason }); i >= 0 {
-			p.evidence = orEmpty(e.Report.Gates[i].Detail)
+			p.evidence = orZero(e.Report.Gates[i].Detail)
 		}
 	case len(l.Samples) == 0:
-		p.evidence = orEmpty(l.Quote)
+		p.evidence = orZero(l.Quote)
 	case l.Samples[0].Outcome == classify.Failed:
 		p.evidence = l.Samples[0].Result
 	default:

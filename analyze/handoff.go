@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hindstop/hindstop/analyze/internal/finding"
 	"github.com/hindstop/hindstop/analyze/internal/gate"
@@ -258,11 +257,3 @@ func callFact(c *trace.Call, label, text, quoted string) Fact {
 func (r *Run) stepFact(step int, label, text, quoted string) Fact {
 	return Fact{Label: label, Text: text, Quote: quoted, Step: &step, Line: new(r.trace.Step(step).Line)}
 }
-
-// excerpt puts the start of some log text on one line. It masks before it cuts, so that no cut hides a secret's shape.
-func excerpt(text string, size int) string {
-	return safe.Cut(strings.Join(strings.Fields(safe.Text(text)), " "), size)
-}
-
-// first returns up to n leading items, never nil.
-func first[T any](list []T, n int) []T { return append([]T{}, list[:min(len(list), n)]...) }

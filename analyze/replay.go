@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"math"
 	"slices"
 
 	"github.com/hindstop/hindstop/analyze/internal/gate"
@@ -46,7 +45,7 @@ func (r *Run) replay(index int) Gate {
 		}
 	}
 	if g.State != NoData {
-		g.Peak = new(math.Round(peak*1e8) / 1e8)
+		g.Peak = new(rounded(peak))
 	}
 	if g.State == Fired {
 		g.Saved = new(r.amount(saved))

@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -97,53 +96,6 @@ func (t Totals) Amount() Amount {
 	}
 	return a
 }
-
-// An Amount is spend, in each unit that the log can give.
-type Amount struct {
-	CostUSD     *float64 `json:"cost_usd"`
-	Tokens      *int64   `json:"tokens"` // of all four kinds
-	Steps       int      `json:"steps"`
-	Seconds     *float64 `json:"seconds"`
-	Apportioned bool     `json:"apportioned"` // the log has only run totals, shared out over the steps
-}
-
-// Best returns the amount in the most telling unit known: dollars, else tokens, else a count of steps.
-func (a Amount) Best() (float64, Unit) {
-	switch {
-	case a.CostUSD != nil:
-		return *a.CostUSD, Dollars
-	case a.Tokens != nil:
-		return float64(*a.Tokens), Tokens
-	default:
-		return float64(a.Steps), Count
-	}
-}
-
-// String shows the amount in its best unit: "$1.20", "391k tokens" or "21 steps".
-func (a Amount) String() string {
-	switch value, unit := a.Best(); unit {
-	case Dollars:
-		return unit.Format(value)
-	case Tokens:
-		return unit.Format(value) + " tokens"
-	default:
-		return plural(a.Steps, "step")
-	}
-}
-
-// A Unit says what a number measures.
-type Unit string
-
-// The units.
-const (
-	Count   Unit = "count"
-	Tokens  Unit = "tokens"
-	Dollars Unit = "usd"
-	Seconds Unit = "seconds"
-)
-
-// Format shows a value of the unit, rounded: 12, 391k, $1.20, 47m.
-func (u Unit) Format(value float64) string { return gate.Unit(u).Format(value) }
 
 // A SpendCurve is the spend so far at up to 50 evenly spaced steps, ending with the last.
 type SpendCurve struct {

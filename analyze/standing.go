@@ -9,24 +9,6 @@ import (
 	"github.com/hindstop/hindstop/analyze/internal/history"
 )
 
-// spendUnits are the units of spend, the most telling first.
-var spendUnits = [...]Unit{Dollars, Tokens, Count}
-
-func unitRank(u Unit) int { return slices.Index(spendUnits[:], u) }
-
-// in returns the amount in one unit, and whether that is known.
-func (a Amount) in(u Unit) (float64, bool) {
-	switch {
-	case u == Dollars && a.CostUSD != nil:
-		return *a.CostUSD, true
-	case u == Tokens && a.Tokens != nil:
-		return float64(*a.Tokens), true
-	case u == Count:
-		return float64(a.Steps), true
-	}
-	return 0, false
-}
-
 // unit is the most telling one in which both the run's spend and its saving are known.
 func (rep *Report) unit() Unit {
 	for _, u := range spendUnits {
@@ -96,9 +78,6 @@ func newScoredRun(rep *Report, h history.History, copied map[int]int) *scoredRun
 	}
 	return e
 }
-
-// rounded drops the noise that adding dollars leaves.
-func rounded(spend float64) float64 { return math.Round(spend*1e8) / 1e8 }
 
 // rankRuns ranks the runs, worst first.
 func rankRuns(reports []*Report) []*scoredRun {

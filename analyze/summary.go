@@ -21,7 +21,7 @@ func Summarize(reports []*Report) *Summary {
 	s.Policies = slices.Clone(slices.Compact(s.Policies))
 	s.Spend, s.Gates = spendByUnit(runs), gateRates(runs)
 	s.Causes = loopGroups(runs, func(l *Loop) string { return string(l.Cause) })
-	s.Tools = loopGroups(runs, func(l *Loop) string { return orEmpty(l.Tool) })
+	s.Tools = loopGroups(runs, func(l *Loop) string { return orZero(l.Tool) })
 	s.Findings, s.SamePlace = findingGroups(runs), samePlaces(runs)
 	for _, e := range all {
 		s.Ranking = append(s.Ranking, e.Standing)
@@ -90,11 +90,4 @@ func (r *GateRate) count(e *scoredRun, g Gate) {
 		r.FiredOnSuccess += one(e.Report.Outcome == Success)
 		r.Stopped += one(g.Action == ActionStop && slices.ContainsFunc(e.stops, func(s Stop) bool { return slices.Contains(s.Gates, g.Name) }))
 	}
-}
-
-func orEmpty(text *string) string {
-	if text == nil {
-		return ""
-	}
-	return *text
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindstop/hindstop/analyze/internal/gate"
 	"github.com/hindstop/hindstop/analyze/internal/policy"
 	"github.com/hindstop/hindstop/analyze/internal/safe"
 	"github.com/hindstop/hindstop/analyze/internal/trace"
@@ -41,9 +40,6 @@ type High struct {
 	Step  int
 	Call  *int // nil for a step without calls
 }
-
-// Spell writes a limit exactly, as [Policy.Set] reads it: 12, 200k, $5, 45m, or none for 0.
-func (u Unit) Spell(limit float64) string { return gate.Unit(u).Spell(limit) }
 
 // Timeline returns the run's spend and gate curves, step by step.
 func (r *Run) Timeline() *Timeline {

@@ -1,0 +1,44 @@
+package analyze
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/safe"
+)
+
+// How much of the log's words a sentence quotes, in bytes.
+const quotedBytes = 100
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// names lists the first few in a sentence: "a, b and c".
+func names(list []string) string {
+	const shown = 3
+	if len(list) > shown+1 {
+		return fmt.Sprintf("%s and %d others", strings.Join(list[:shown], ", "), len(list)-shown)
+	}
+	if last := len(list) - 1; last > 0 {
+		return strings.Join(list[:last], ", ") + " and " + list[last]
+	}
+	return strings.Join(list, "")
+}
+
+// excerpt puts the start of some log text on one line. It masks before it cuts, so that no cut hides a secret's shape.
+func excerpt(text string, size int) string {
+	return safe.Cut(strings.Join(strings.Fields(safe.Text(text)), " "), size)
+}
+
+// quote is an excerpt in quotation marks. Empty text stays empty.
+func quote(text string) string {
+	if text = excerpt(text, quotedBytes); text == "" {
+		return ""
+	}
+	return `"` + text + `"`
+}
