@@ -147,38 +147,25 @@ func (p explainPage) tools() {
 func (p explainPage) replay() {
 	p.heading("Replay under the " + p.report.Policy + " policy")
 	var rows [][]string
-	var details []analyze.Gate
 	for _, g := range p.report.Gates {
 		if g.State != analyze.Fired && g.NearStep == nil && !p.all {
 			continue
 		}
-		action, line, saves := string(g.Action), "", ""
+		action, line, saves, detail := string(g.Action), "", "", ""
 		if g.State == analyze.Fired {
 			if line, saves = strconv.Itoa(*g.Line), g.Saved.String(); g.Action == analyze.ActionStop {
 				action = p.bad.Render(action)
 			}
-			details = append(details, g)
+			detail = fit(orZero(g.Detail), p.width)
 		}
-		rows = append(rows, []string{g.Name, action, gateValue(g, g.Limit), gateValue(g, g.Peak), gateResult(g), line, saves, ""})
+		rows = append(rows, []string{g.Name, action, gateValue(g, g.Limit), gateValue(g, g.Peak), gateResult(g), line, saves, detail})
 	}
 	if rows != nil {
-		p.gateTable(rows, details)
+		p.table([]string{"gate", "action", ">limit", ">peak", "fires at", ">line", ">saves", ""}, rows)
 	}
 	if !p.all {
 		p.foldedGates()
 	}
-}
-
-// gateTable adds to each fired gate's row as much of its detail as fits.
-func (p explainPage) gateTable(rows [][]string, fired []analyze.Gate) {
-	for _, g := range fired {
-		for _, row := range rows {
-			if row[0] == g.Name && g.Detail != nil {
-				row[len(row)-1] = fit(*g.Detail, p.width)
-			}
-		}
-	}
-	p.table([]string{"gate", "action", ">limit", ">peak", "fires at", ">line", ">saves", ""}, rows)
 }
 
 func (p explainPage) foldedGates() {

@@ -155,15 +155,12 @@ func (d *explainDocument) replay() {
 			rest = append(rest, g.Name+" ("+gateResult(g)+")")
 			continue
 		}
-		line, saves, detail := "", "", ""
+		line, saves := "", ""
 		if g.State == analyze.Fired {
 			line, saves = strconv.Itoa(*g.Line), mdText(g.Saved.String())
 		}
-		if g.Detail != nil {
-			detail = mdCellCode(*g.Detail)
-		}
 		rows = append(rows, []string{
-			g.Name, string(g.Action), mdText(gateValue(g, g.Limit)), mdText(gateValue(g, g.Peak)), gateResult(g), line, saves, detail,
+			g.Name, string(g.Action), mdText(gateValue(g, g.Limit)), mdText(gateValue(g, g.Peak)), gateResult(g), line, saves, mdCellCode(orZero(g.Detail)),
 		})
 	}
 	if rows != nil {

@@ -10,28 +10,6 @@ import (
 	"github.com/hindstop/hindstop/analyze"
 )
 
-// A document collects the blocks of a Markdown page. What it is given is already escaped.
-type document struct{ blocks []string }
-
-func (d *document) add(block string) {
-	if block != "" {
-		d.blocks = append(d.blocks, strings.TrimRight(block, "\n"))
-	}
-}
-
-func (d *document) section(title string) { d.add("## " + title) }
-
-func (d *document) list(items []string) {
-	if len(items) > 0 {
-		d.add("- " + strings.Join(items, "\n- "))
-	}
-}
-
-func (d *document) writeTo(w io.Writer) error {
-	_, err := io.WriteString(w, strings.Join(d.blocks, "\n\n")+"\n")
-	return err
-}
-
 // HandoffMarkdown writes a hand-off that can be pasted into a ticket.
 func HandoffMarkdown(w io.Writer, h *analyze.Handoff) error {
 	var d document

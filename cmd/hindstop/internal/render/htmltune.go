@@ -93,5 +93,3 @@ func newTuningGroup(t *analyze.Tuning) (tuningGroup, error) {
 	g.PolicyFile = analyze.SafeText(file.String())
 	return g, err
 }
-
-func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

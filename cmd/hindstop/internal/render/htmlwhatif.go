@@ -134,14 +134,3 @@ func barePolicy(file string) string {
 	}
 	return text.String()
 }
-
-func approximate(r *analyze.Report) bool {
-	return r.Saved.Apportioned || r.Totals.CostSource == analyze.CostEstimated
-}
-
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}

@@ -1,6 +1,31 @@
 package render
 
-import "strings"
+import (
+	"io"
+	"strings"
+)
+
+// A document collects the blocks of a Markdown page. What it is given is already escaped.
+type document struct{ blocks []string }
+
+func (d *document) add(block string) {
+	if block != "" {
+		d.blocks = append(d.blocks, strings.TrimRight(block, "\n"))
+	}
+}
+
+func (d *document) section(title string) { d.add("## " + title) }
+
+func (d *document) list(items []string) {
+	if len(items) > 0 {
+		d.add("- " + strings.Join(items, "\n- "))
+	}
+}
+
+func (d *document) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, strings.Join(d.blocks, "\n\n")+"\n")
+	return err
+}
 
 // markupEscaper defuses what Markdown, and the sites that show it, act on in
 // the middle of a line: emphasis, links, HTML, tables, maths and mentions.

@@ -3,7 +3,6 @@ package render
 import (
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -98,18 +97,3 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 
 // fit puts text on one line of at most width columns.
 func fit(text string, width int) string { return ansi.Truncate(oneLine(text), width, "…") }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
-
-// span shows "call 3" or "calls 3-9".
-func span(noun string, first, last int) string {
-	if first == last {
-		return noun + " " + strconv.Itoa(first)
-	}
-	return noun + "s " + strconv.Itoa(first) + "-" + strconv.Itoa(last)
-}

@@ -12,6 +12,28 @@ import (
 
 // The wording that every format shares.
 
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// span shows "call 3" or "calls 3-9".
+func span(noun string, first, last int) string {
+	if first == last {
+		return noun + " " + strconv.Itoa(first)
+	}
+	return noun + "s " + strconv.Itoa(first) + "-" + strconv.Itoa(last)
+}
+
+func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// approximate reports whether a run's saving in dollars or tokens is an estimate.
+func approximate(r *analyze.Report) bool {
+	return r.Saved.Apportioned || r.Totals.CostSource == analyze.CostEstimated
+}
+
 // runFacts sums up a run's size and spend.
 func runFacts(r *analyze.Report) string {
 	t := r.Totals
@@ -24,7 +46,7 @@ func runFacts(r *analyze.Report) string {
 	}
 	facts = append(facts, plural(t.Steps, "step"), plural(t.ToolCalls, "call"))
 	if tokens := t.Amount().Tokens; tokens != nil {
-		facts = append(facts, analyze.Tokens.Format(float64(*tokens))+" tokens")
+		facts = append(facts, analyze.Tokens.FormatSpend(float64(*tokens)))
 	}
 	switch {
 	case t.CostUSD == nil:
@@ -50,7 +72,7 @@ func inAllUnits(a analyze.Amount) string {
 		parts = append(parts, analyze.Dollars.Format(*a.CostUSD))
 	}
 	if a.Tokens != nil {
-		parts = append(parts, analyze.Tokens.Format(float64(*a.Tokens))+" tokens")
+		parts = append(parts, analyze.Tokens.FormatSpend(float64(*a.Tokens)))
 	}
 	parts = append(parts, plural(a.Steps, "step"))
 	if a.Seconds != nil {
@@ -172,4 +194,11 @@ func answerOf(c analyze.Call) string {
 	default:
 		return cmp.Or(c.Result, "no output")
 	}
+}
+
+func orZero[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
 }

@@ -84,11 +84,11 @@ func ScoreCSV(w io.Writer, s *Score) error {
 	}
 	for _, run := range s.Summary.Ranking {
 		r, t := run.Report, run.Report.Totals
-		row(csvText(run.File), csvText(string(run.Verdict)), csvNumber(run.Score), csvOptional(run.Reason), csvOptional(run.Tool), csvNumber(run.Line),
-			csvText(string(r.Outcome)), csvText(r.Format), csvOptional(r.Model), csvNumber(&t.Steps), csvNumber(&t.ToolCalls),
+		row(csvText(run.File), csvText(string(run.Verdict)), csvNumber(run.Score), csvText(orZero(run.Reason)), csvText(orZero(run.Tool)), csvNumber(run.Line),
+			csvText(string(r.Outcome)), csvText(r.Format), csvText(orZero(r.Model)), csvNumber(&t.Steps), csvNumber(&t.ToolCalls),
 			csvNumber(t.Amount().Tokens), csvNumber(t.CostUSD), csvText(string(t.CostSource)), csvNumber(t.Seconds),
 			csvText(string(run.Unit)), csvNumber(&run.Spent), csvNumber(&run.Avoidable), strconv.FormatBool(r.Saved.Apportioned),
-			strconv.FormatBool(run.FalseStop), csvNumber(run.TimesMedian), csvOptional(run.CopyOf), csvText(r.Why))
+			strconv.FormatBool(run.FalseStop), csvNumber(run.TimesMedian), csvText(orZero(run.CopyOf)), csvText(r.Why))
 	}
 	return err
 }
@@ -103,13 +103,6 @@ func csvText(text string) string {
 		text = "'" + text
 	}
 	return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-}
-
-func csvOptional(text *string) string {
-	if text == nil {
-		return ""
-	}
-	return csvText(*text)
 }
 
 func csvNumber[T int | int64 | float64](value *T) string {

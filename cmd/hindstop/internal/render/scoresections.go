@@ -97,7 +97,7 @@ var runHeader = []string{">avoidable", ">spent", ">score", "why", "log"}
 
 func runRow(run analyze.Standing) []string {
 	saved := run.Unit.Format(run.Avoidable)
-	if run.Avoidable > 0 && run.Unit != analyze.Count && (run.Report.Saved.Apportioned || run.Report.Totals.CostSource == analyze.CostEstimated) {
+	if run.Avoidable > 0 && run.Unit != analyze.Count && approximate(run.Report) {
 		saved = "~" + saved
 	}
 	return []string{saved, run.Unit.FormatSpend(run.Spent), strings.TrimSuffix(percentage(run.Score), "%"), reasonOf(run), placeOf(run)}
