@@ -44,7 +44,7 @@ func defineCalls(flags *pflag.FlagSet) action {
 		if *from < 0 || *to < 0 || *to > 0 && *to < *from {
 			return fmt.Errorf("--from %d --to %d is no range of calls", *from, *to)
 		}
-		if err := output.check(operands); err != nil {
+		if err := output.check(read.inputs(operands)); err != nil {
 			return err
 		}
 		run, report, err := read.readOne(c, operands, true)

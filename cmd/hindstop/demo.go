@@ -28,7 +28,7 @@ a search tool. It is analysed like any other log, and takes the flags of explain
 				if len(operands) > 0 {
 					return errors.New("demo takes no log; 'hindstop explain' does")
 				}
-				if err := f.output.check(nil); err != nil {
+				if err := f.output.check(f.read.inputs(f.outcomes.files)); err != nil {
 					return err
 				}
 				log := fixtures.Log("demo")

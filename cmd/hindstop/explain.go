@@ -25,7 +25,7 @@ is standard input. The exit status is 0 whatever is found.`,
 		define: func(flags *pflag.FlagSet) action {
 			f := defineExplainFlags(flags)
 			return func(c console, operands []string) error {
-				if err := f.output.check(operands); err != nil {
+				if err := f.output.check(f.read.inputs(operands, f.outcomes.files)); err != nil {
 					return err
 				}
 				run, report, err := f.read.readOne(c, operands, f.output.format == "html")

@@ -77,7 +77,7 @@ func (g *guard) check(command []string, policyFile string) error {
 		return errors.New(`name the agent to run, as in: hindstop guard -- pi --mode json "fix the build"`)
 	case g.grace < 0:
 		return fmt.Errorf("--grace %s is negative", g.grace)
-	case g.log == "-" || file == "-":
+	case g.log == standardOutput || file == standardOutput:
 		return errors.New("standard output is the agent's; give --log and -o the name of a file")
 	case file != "" && samePath(file, g.log):
 		return fmt.Errorf("%s is the log; write the hand-off to another file", file)

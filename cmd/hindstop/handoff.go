@@ -37,7 +37,7 @@ func defineHandoff(flags *pflag.FlagSet) action {
 		if flags.Changed("at") && moment.Step < 1 || flags.Changed("task") && moment.Task < 1 {
 			return errors.New("--at and --task count from 1")
 		}
-		if err := output.check(operands); err != nil {
+		if err := output.check(read.inputs(operands)); err != nil {
 			return err
 		}
 		run, report, err := read.readOne(c, operands, true)

@@ -6,12 +6,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/hindstop/hindstop/analyze"
+	"github.com/hindstop/hindstop/cmd/hindstop/internal/batch"
 )
 
 // readFlags say how logs are read.
@@ -32,13 +34,18 @@ func (f *readFlags) options() (analyze.Options, error) {
 	return analyze.Options{Format: f.format, Policy: policy}, err
 }
 
+// inputs returns the files that a command reads: the given ones, and the policy's.
+func (f *readFlags) inputs(files ...[]string) []string {
+	return append(slices.Concat(files...), f.policy.file())
+}
+
 // readOne reads the single log that a command takes, and warns of any damage in it.
 func (f *readFlags) readOne(c console, operands []string, detailed bool) (*analyze.Run, *analyze.Report, error) {
 	if len(operands) != 1 {
 		return nil, nil, fmt.Errorf("give one log, or - for standard input, not %d; 'hindstop score' takes many", len(operands))
 	}
 	name, log := "standard input", c.in
-	if operands[0] != "-" {
+	if operands[0] != batch.StandardInput {
 		file, err := openLog(operands[0])
 		if err != nil {
 			return nil, nil, err

@@ -11,14 +11,18 @@ import (
 	"github.com/hindstop/hindstop/cmd/hindstop/internal/batch"
 )
 
-// readFiles calls keep from several goroutines at once, and reports each unreadable file on
-// standard error. Only finding no log at all is an error.
-func readFiles[T any](c console, options analyze.Options, files []batch.File, keep func(string, io.Reader) (T, error)) (batch.Result[T], error) {
+// readFiles calls keep from several goroutines at once, with options that name the file, and reports
+// each unreadable one on standard error. Only finding no log at all is an error.
+func readFiles[T any](c console, options analyze.Options, files []batch.File, keep func(io.Reader, analyze.Options) (T, error)) (batch.Result[T], error) {
 	known := func(format string) bool { return strings.EqualFold(format, options.Format) }
 	if options.Format != "" && !slices.ContainsFunc(analyze.Formats(), known) {
 		return batch.Result[T]{}, fmt.Errorf("unknown input format %q; choose from %s", options.Format, strings.Join(analyze.Formats(), ", "))
 	}
-	result := batch.Read(files, batch.Streams{In: c.in, Progress: c.err}, keep)
+	result := batch.Read(files, batch.Streams{In: c.in, Progress: c.err}, func(path string, content io.Reader) (T, error) {
+		named := options
+		named.Name = path
+		return keep(content, named)
+	})
 	for _, failure := range result.Unreadable {
 		c.note(failure.Path + ": " + failure.Err.Error())
 	}
@@ -30,4 +34,13 @@ func readFiles[T any](c console, options analyze.Options, files []batch.File, ke
 	default:
 		return result, errors.New("found no log; give files, folders or globs that hold some")
 	}
+}
+
+// unreadable lists the failures as results show them. It is never nil.
+func unreadable(failures []batch.Failure) []analyze.Unreadable {
+	list := make([]analyze.Unreadable, len(failures))
+	for i, failure := range failures {
+		list[i] = analyze.Unreadable{File: analyze.SafeText(failure.Path), Error: analyze.SafeText(failure.Err.Error())}
+	}
+	return list
 }

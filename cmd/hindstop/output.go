@@ -14,8 +14,12 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/hindstop/hindstop/cmd/hindstop/internal/batch"
 	"github.com/hindstop/hindstop/cmd/hindstop/internal/render"
 )
+
+// standardOutput is the name of a file that means standard output.
+const standardOutput = "-"
 
 // formatOfExtension is what the name of an output file implies.
 var formatOfExtension = map[string]string{
@@ -36,8 +40,8 @@ func defineOutputFlags(flags *pflag.FlagSet, formats ...string) *outputFlags {
 	return f
 }
 
-// check settles the format, and refuses to write over one of the logs.
-func (f *outputFlags) check(logs []string) error {
+// check settles the format, and refuses to write over one of the files that are read.
+func (f *outputFlags) check(inputs []string) error {
 	if implied := formatOfExtension[strings.ToLower(filepath.Ext(f.file))]; f.format == "" {
 		if f.format = f.formats[0]; slices.Contains(f.formats, implied) {
 			f.format = implied
@@ -46,17 +50,17 @@ func (f *outputFlags) check(logs []string) error {
 	if f.format = strings.ToLower(f.format); !slices.Contains(f.formats, f.format) {
 		return fmt.Errorf("unknown format %q; choose from %s", f.format, strings.Join(f.formats, ", "))
 	}
-	return checkNotALog(f.file, logs)
+	return checkNotAnInput(f.file, inputs)
 }
 
-func checkNotALog(output string, logs []string) error {
+func checkNotAnInput(output string, inputs []string) error {
 	target, err := os.Stat(output)
 	if err != nil || !target.Mode().IsRegular() {
 		return nil //nolint:nilerr // nothing there to lose
 	}
-	for _, log := range logs {
-		info, err := os.Stat(log)
-		if log == "-" {
+	for _, input := range inputs {
+		info, err := os.Stat(input)
+		if input == batch.StandardInput {
 			info, err = os.Stdin.Stat()
 		}
 		if err == nil && os.SameFile(info, target) {
@@ -71,7 +75,7 @@ type drawing func(w io.Writer, theme render.Theme) error
 
 // write sends a result to the chosen file, or else to standard output.
 func (f *outputFlags) write(c console, draw drawing) error {
-	if f.file == "" || f.file == "-" {
+	if f.file == "" || f.file == standardOutput {
 		return drawTo(c.out, draw)
 	}
 	return writeFile(f.file, func(w io.Writer) error { return drawTo(w, draw) })

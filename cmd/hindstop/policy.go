@@ -45,7 +45,7 @@ func definePolicy(flags *pflag.FlagSet) action {
 		var notes []string
 		if *target == "" {
 			err = policy.WriteTOML(&text)
-		} else if err = checkNotALog(output.file, []string{chosen.file()}); err == nil {
+		} else if err = checkNotAnInput(output.file, []string{chosen.file()}); err == nil {
 			notes, err = policy.Export(&text, *target)
 		}
 		if err != nil {

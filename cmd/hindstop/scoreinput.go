@@ -17,7 +17,7 @@ import (
 func (f *scoreFlags) findInputs(c console, operands []string, outputs []outputFlags) ([]batch.File, error) {
 	var written []os.FileInfo
 	for _, o := range outputs {
-		if err := checkNotALog(o.file, slices.Concat(operands, f.outcomes.files)); err != nil {
+		if err := checkNotAnInput(o.file, f.read.inputs(operands, f.outcomes.files)); err != nil {
 			return nil, err
 		}
 		if info, err := os.Stat(o.file); err == nil {
@@ -84,19 +84,15 @@ func (f *scoreFlags) readBatch(c console, files []batch.File) (*analyze.Batch, e
 	if err != nil {
 		return nil, err
 	}
-	read, err := readFiles(c, options, files, func(path string, content io.Reader) (in scoreInput, err error) {
-		named := options
-		named.Name = path
-		in.Batch, in.saved, err = analyze.ReadBatch(content, named)
+	read, err := readFiles(c, options, files, func(content io.Reader, o analyze.Options) (in scoreInput, err error) {
+		in.Batch, in.saved, err = analyze.ReadBatch(content, o)
 		return in, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	all, stale := &analyze.Batch{PassedOver: read.PassedOver}, staleResults(files, read.Logs)
-	for _, failure := range read.Unreadable {
-		all.Unreadable = append(all.Unreadable, analyze.Unreadable{File: analyze.SafeText(failure.Path), Error: analyze.SafeText(failure.Err.Error())})
-	}
+	all := &analyze.Batch{Unreadable: unreadable(read.Unreadable), PassedOver: read.PassedOver}
+	stale := staleResults(files, read.Logs)
 	var notes []string
 	for _, log := range read.Logs {
 		if stale[log.Path] {

@@ -80,8 +80,6 @@ func (f *scoreOutputs) list() ([]outputFlags, error) {
 	return outputs, nil
 }
 
-const standardOutput = "-"
-
 // clashes allows annotations beside a page, as a job's log holds both.
 func (f *outputFlags) clashes(other outputFlags) bool {
 	pair := []string{f.format, other.format}

@@ -79,7 +79,7 @@ func (f *tuneFlags) run(c console, operands []string) error {
 	if err := cmp.Or(f.checkOutputs(files), f.outcomes.load(c)); err != nil {
 		return err
 	}
-	result := &render.Tunings{Schema: analyze.Schema, GroupBy: f.groupBy, Unreadable: []analyze.Unreadable{}}
+	result := &render.Tunings{Schema: analyze.Schema, GroupBy: f.groupBy}
 	samples, err := f.readSamples(c, reading, files, result)
 	if err != nil {
 		return err
@@ -100,13 +100,14 @@ func (f *tuneFlags) run(c console, operands []string) error {
 		return err
 	}
 	return f.output.write(c, func(w io.Writer, theme render.Theme) error {
-		if f.output.format == "html" {
+		switch f.output.format {
+		case "html":
 			return render.TuneHTML(w, result)
-		}
-		if f.output.format == "json" {
+		case "json":
 			return render.JSON(w, result)
+		default:
+			return render.TuneText(w, result, theme, f.all)
 		}
-		return render.TuneText(w, result, theme, f.all)
 	})
 }
 
@@ -136,20 +137,16 @@ func (f *tuneFlags) checkOutputs(files []batch.File) error {
 		}
 	}
 	switch {
-	case f.write == "-":
+	case f.write == standardOutput:
 		return errors.New("--write takes a file; the report goes to standard output")
 	case f.write != "" && filepath.Clean(f.write) == filepath.Clean(f.output.file):
 		return fmt.Errorf("%s cannot hold both the policy and the report; name two files", f.write)
 	}
-	return cmp.Or(checkNotALog(f.write, inputs), f.output.check(append(inputs, f.read.policy.file())))
+	return cmp.Or(checkNotAnInput(f.write, inputs), f.output.check(f.read.inputs(inputs)))
 }
 
 func (f *tuneFlags) readSamples(c console, o analyze.Options, files []batch.File, result *render.Tunings) ([]*analyze.Sample, error) {
-	read, err := readFiles(c, o, files, func(path string, content io.Reader) (*analyze.Sample, error) {
-		named := o
-		named.Name = path
-		return analyze.ReadSample(content, named)
-	})
+	read, err := readFiles(c, o, files, analyze.ReadSample)
 	if err != nil {
 		return nil, err
 	}
@@ -173,11 +170,11 @@ func (f *tuneFlags) readSamples(c console, o analyze.Options, files []batch.File
 	for _, s := range samples {
 		s.Outcome, s.Task = graded[s.File].Outcome, graded[s.File].Task
 	}
+	result.Unreadable = unreadable(read.Unreadable)
 	for _, failure := range read.Unreadable {
-		result.Unreadable = append(result.Unreadable, analyze.Unreadable{File: analyze.SafeText(failure.Path), Error: analyze.SafeText(failure.Err.Error())})
 		paths = append(paths, failure.Path)
 	}
-	return samples, cmp.Or(checkNotALog(f.write, paths), checkNotALog(f.output.file, paths))
+	return samples, cmp.Or(checkNotAnInput(f.write, paths), checkNotAnInput(f.output.file, paths))
 }
 
 var notInFileNames = regexp.MustCompile(`[^\pL\pN._-]+`)
