@@ -5,8 +5,8 @@ type Bank struct {
 	config   *Config
 	task     *Task
 	curves   []Curve
-	shared   []Meter            // the meters that are not PerAgent, indexed like All
-	streaks  map[string][]Meter // the others, by agent
+	shared   []Meter            // the main agent's meters, indexed like All
+	streaks  map[string][]Meter // each sub-agent's own PerAgent meters
 	recorder Recorder
 }
 
@@ -15,29 +15,33 @@ func NewBank(config *Config) *Bank {
 	return &Bank{config: config, shared: make([]Meter, len(All)), streaks: map[string][]Meter{}}
 }
 
-// Add feeds one step to every gate. It returns the curves of the step's task,
+// Add feeds steps of one task to every gate. It returns the task's curves,
 // indexed like [All]; later steps of that task extend the same slice's curves.
-func (b *Bank) Add(s *Step) []Curve {
-	if s.Task != b.task {
-		b.startTask(s.Task)
-	}
-	streaks := b.streaks[s.Step.Agent]
-	if streaks == nil {
-		streaks = make([]Meter, len(All))
-		b.streaks[s.Step.Agent] = streaks
+func (b *Bank) Add(steps ...*Step) []Curve {
+	if steps[0].Task != b.task {
+		b.startTask(steps[0].Task)
 	}
 	for i := range All {
-		meter := &b.shared[i]
-		if All[i].Lifetime == PerAgent {
-			meter = &streaks[i]
+		for _, s := range steps {
+			b.recorder = Recorder{curve: &b.curves[i], step: int32(s.Step.Number)}
+			b.meter(i, s.Step.Agent)(s, &b.recorder)
 		}
-		if *meter == nil {
-			*meter = All[i].New(b.config)
-		}
-		b.recorder = Recorder{curve: &b.curves[i], step: int32(s.Step.Number)}
-		(*meter)(s, &b.recorder)
 	}
 	return b.curves
+}
+
+func (b *Bank) meter(index int, agent string) Meter {
+	meters := b.shared
+	if agent != "" && All[index].Lifetime == PerAgent {
+		if meters = b.streaks[agent]; meters == nil {
+			meters = make([]Meter, len(All))
+			b.streaks[agent] = meters
+		}
+	}
+	if meters[index] == nil {
+		meters[index] = All[index].New(b.config)
+	}
+	return meters[index]
 }
 
 func (b *Bank) startTask(task *Task) {

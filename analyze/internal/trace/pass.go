@@ -35,12 +35,13 @@ type Options struct {
 
 // Read makes the pass.
 func Read(input io.Reader, o Options) (*Run, error) {
-	p := newPass(o)
-	summary, err := eventlog.Read(input, o.Format, p)
+	b := &batcher{pass: newPass(o)}
+	summary, err := eventlog.Read(input, o.Format, b)
 	if err != nil {
 		return nil, err
 	}
-	return p.finish(summary), nil
+	b.flush()
+	return b.pass.finish(summary), nil
 }
 
 func newPass(o Options) *pass {
@@ -149,27 +150,38 @@ func (p *pass) endTask(endsLog bool) {
 	p.task = nil
 }
 
-func (p *pass) Step(s *classify.Step) {
-	if p.task == nil {
-		p.startTask(s)
-	}
-	p.applyToolKinds(s)
-	if p.watch != nil {
-		p.watch(p.task.Number, s)
-	}
-	assessment := p.judge.Step(s)
-	p.findings.Step(assessment)
-	record := p.clerk.record(p.run, assessment)
-	record.Own = p.till.charge(s)
-	record.Own.Seconds = p.clock.advance(assessment).Seconds()
-	timed := !s.End().IsZero()
-	p.run.Timed = p.run.Timed || timed
+func (p *pass) Step(s *classify.Step) { p.takeSteps([]*classify.Step{s}) }
 
-	p.task.LastStep, p.task.End = s.Number, nil
-	p.task.Curves = p.bank.Add(&gate.Step{
-		Assessment: assessment, Task: &p.task.Task,
-		Tokens: int64(record.Own.Tokens), CostUSD: record.Own.CostUSD, Timed: timed, Elapsed: p.clock.elapsed,
-	})
+// takeSteps takes steps that have no notice between them, one stage at a time.
+func (p *pass) takeSteps(steps []*classify.Step) {
+	if p.task == nil {
+		p.startTask(steps[0])
+	}
+	judged := make([]*gate.Step, len(steps))
+	for i, s := range steps {
+		p.applyToolKinds(s)
+		if p.watch != nil {
+			p.watch(p.task.Number, s)
+		}
+		judged[i] = &gate.Step{Assessment: p.judge.Step(s), Task: &p.task.Task}
+	}
+	for _, s := range judged {
+		p.findings.Step(s.Assessment)
+	}
+	for _, s := range judged {
+		p.record(s)
+	}
+	p.task.LastStep, p.task.End = steps[len(steps)-1].Number, nil
+	p.task.Curves = p.bank.Add(judged...)
+}
+
+// record keeps a step, and fills in what it spent.
+func (p *pass) record(s *gate.Step) {
+	own := &p.clerk.record(p.run, s.Assessment).Own
+	*own = p.till.charge(s.Step)
+	own.Seconds = p.clock.advance(s.Assessment).Seconds()
+	s.Tokens, s.CostUSD, s.Timed, s.Elapsed = int64(own.Tokens), own.CostUSD, !s.Step.End().IsZero(), p.clock.elapsed
+	p.run.Timed = p.run.Timed || s.Timed
 }
 
 func (p *pass) applyToolKinds(s *classify.Step) {
