@@ -2,6 +2,7 @@ package analyze_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	f "github.com/hindstop/hindstop/fixtures"
@@ -39,20 +40,91 @@ var shapes = []struct {
 	{"many-tests", func(i int) f.Call {
 		return f.Fail("pytest", fmt.Sprintf("FAILED t.py::test_%d - boom\n1 failed, %d passed in 1s", i, i%7))
 	}},
+	{"many-tools", func(i int) f.Call { return tool(fmt.Sprint("tool", i), "x", fmt.Sprint("answer ", i)) }},
+	{"many-programs", func(i int) f.Call { return f.Fail(fmt.Sprint("program", i), fmt.Sprint("error: number ", i/3)) }},
+	{"many-modules", func(i int) f.Call { return f.Edit(fmt.Sprintf("pkg%d/a.go", i), "old", "new") }},
+	{"many-cases", func(i int) f.Call { // no run names all its failures, so they add up
+		return f.Fail("pytest | tail", fmt.Sprintf("FAILED t.py::test_%d - boom\n9 failed, 1 passed in 1s", i))
+	}},
+	{"many-stashes", func(i int) f.Call {
+		return []f.Call{f.Edit(fmt.Sprintf("f%d.go", i%300), "a", fmt.Sprint(i)), f.Bash("git stash", ""), f.Bash("git stash pop", "")}[i%3]
+	}},
+	{"many-globs", func(i int) f.Call {
+		return []f.Call{f.Write(fmt.Sprintf("out/file%d.txt", i), "text"), f.Bash("rm out/*.tmp", "")}[i%2]
+	}},
+	{"many-risks", func(i int) f.Call { return f.Bash(fmt.Sprintf("rm -rf /srv/data%d && git push --force", i), "") }},
 }
 
-// BenchmarkExplain reads and reports one task of each shape. Ten times the calls should keep the MB/s.
+// layouts spread n calls over tasks, steps and agents in ways that could go quadratic.
+var layouts = []struct {
+	name string
+	log  func(n int) []byte
+}{
+	{"one-step", func(n int) []byte {
+		calls := make([]f.Call, n)
+		for i := range calls {
+			calls[i] = shapes[1+i%7].step(i)
+		}
+		return f.NewBuilder("Look around.").Step("", calls...).Bytes()
+	}},
+	{"many-tasks", func(n int) []byte {
+		b := f.NewBuilder("Start.")
+		for i := range n / 10 {
+			b.Prompt(fmt.Sprintf("Fix src/part%d.go.", i)).Each(slices.Repeat([]f.Call{f.Fail("make", "error: no rule")}, 10)...)
+		}
+		return b.Bytes()
+	}},
+	{"many-agents", func(n int) []byte {
+		return claudeLog(n, func(i int) (agent string, answered bool) { return fmt.Sprint("agent", i%(n/10)), true })
+	}},
+	{"no-answers", func(n int) []byte { return claudeLog(n, func(int) (string, bool) { return "", false }) }},
+	{"late-answers", func(n int) []byte {
+		log := claudeLog(n, func(int) (string, bool) { return "", false })
+		for i := range n {
+			log = fmt.Appendf(log, claudeResult, "", i)
+		}
+		return log
+	}},
+}
+
+const (
+	claudeCall = `{"type":"assistant","session_id":"s","parent_tool_use_id":%q,"message":{"id":"m%d","role":"assistant",` +
+		`"content":[{"type":"tool_use","id":"c%[2]d","name":"Bash","input":{"command":"git status"}}]}}` + "\n"
+	claudeResult = `{"type":"user","session_id":"s","parent_tool_use_id":%q,"message":{"role":"user",` +
+		`"content":[{"type":"tool_result","tool_use_id":"c%d","content":"clean"}]}}` + "\n"
+)
+
+func claudeLog(n int, call func(i int) (agent string, answered bool)) (log []byte) {
+	for i := range n {
+		agent, answered := call(i)
+		if log = fmt.Appendf(log, claudeCall, agent, i); answered {
+			log = fmt.Appendf(log, claudeResult, agent, i)
+		}
+	}
+	return log
+}
+
+// BenchmarkExplain reads and reports a log of each shape. Ten times the calls should keep the MB/s.
 func BenchmarkExplain(b *testing.B) {
 	for _, shape := range shapes {
-		for _, calls := range []int{10_000, 100_000} {
-			b.Run(fmt.Sprintf("%s/%d", shape.name, calls), func(b *testing.B) {
-				log := rounds(calls, func(i int) []f.Call { return []f.Call{shape.step(i)} }).Bytes()
-				b.SetBytes(int64(len(log)))
-				b.ReportAllocs()
-				for b.Loop() {
-					explain(b, log)
-				}
-			})
-		}
+		benchmarkSizes(b, shape.name, func(n int) []byte {
+			return rounds(n, func(i int) []f.Call { return []f.Call{shape.step(i)} }).Bytes()
+		})
+	}
+	for _, layout := range layouts {
+		benchmarkSizes(b, layout.name, layout.log)
+	}
+}
+
+func benchmarkSizes(b *testing.B, name string, build func(calls int) []byte) {
+	for _, calls := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprintf("%s/%d", name, calls), func(b *testing.B) {
+			log := build(calls)
+			b.SetBytes(int64(len(log)))
+			b.ReportAllocs()
+			for b.Loop() {
+				explain(b, log)
+			}
+		})
 	}
 }

@@ -42,7 +42,11 @@ func (m *masker) hash(line string) uint64 {
 
 // withoutTempNames blanks the random names of temporary files and folders.
 func withoutTempNames(text string) string {
-	for _, folder := range [...]string{"/tmp/", "/T/"} {
+	folders := []string{"/tmp/", "/T/"}
+	if !strings.Contains(text, "T/") { // a search is fastest from a rare byte
+		folders = folders[:1]
+	}
+	for _, folder := range folders {
 		if !strings.Contains(text, folder) {
 			continue
 		}

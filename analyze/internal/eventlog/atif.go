@@ -14,7 +14,7 @@ import (
 // maxATIFDepth bounds the nesting of embedded sub-agents.
 const maxATIFDepth = 8
 
-func isATIF(rec gjson.Result) bool {
+func isATIF(rec *outline) bool {
 	return strings.HasPrefix(rec.Get("schema_version").Str, "ATIF-v1")
 }
 

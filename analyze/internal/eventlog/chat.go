@@ -9,8 +9,8 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-func isChat(rec gjson.Result) bool {
-	return isChatMessage(rec) || isChatMessage(chatList(rec).Get("0"))
+func isChat(rec *outline) bool {
+	return isChatMessage(rec.Result) || isChatMessage(chatList(rec.Result).Get("0"))
 }
 
 func isChatMessage(message gjson.Result) bool {

@@ -17,7 +17,7 @@ const (
 	maxBytesPerToken = 20
 )
 
-func isClaude(rec gjson.Result) bool {
+func isClaude(rec *outline) bool {
 	switch rec.Get("type").Str {
 	case "system":
 		return rec.Get("subtype").Str == "init" && rec.Get("session_id").Exists()

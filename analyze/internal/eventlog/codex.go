@@ -13,7 +13,7 @@ import (
 
 const codexForkUnclear = "this thread is a fork, and its own work cannot be told from the history that it copied"
 
-func isCodex(rec gjson.Result) bool {
+func isCodex(rec *outline) bool {
 	switch rec.Get("type").Str {
 	case "session_meta", "turn_context", "response_item", "event_msg":
 		return rec.Get("payload").IsObject()

@@ -12,7 +12,7 @@ type format struct {
 	name string
 	// recognise reports whether a record can only belong to this format.
 	// The records above the first such one are read too.
-	recognise func(gjson.Result) bool
+	recognise func(*outline) bool
 	open      func(*run) reader
 }
 
@@ -68,8 +68,9 @@ func formatNamed(name string) (format, error) {
 }
 
 func recognise(rec gjson.Result) (format, bool) {
+	o := &outline{rec, membersOf(rec)}
 	for _, f := range formats {
-		if f.recognise(rec) {
+		if f.recognise(o) {
 			return f, true
 		}
 	}

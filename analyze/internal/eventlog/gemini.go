@@ -14,7 +14,7 @@ import (
 // maxHeldMessages bounds the notices behind which a response can still be rewritten.
 const maxHeldMessages = 16
 
-func isGemini(rec gjson.Result) bool {
+func isGemini(rec *outline) bool {
 	switch rec.Get("type").Str {
 	case "init":
 		return rec.Get("session_id").Exists()

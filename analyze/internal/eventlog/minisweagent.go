@@ -11,7 +11,7 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-func isMiniSWEAgent(rec gjson.Result) bool {
+func isMiniSWEAgent(rec *outline) bool {
 	info := rec.Get("info")
 	return (info.Get("mini_version").Exists() || info.Get("model_stats").Exists() ||
 		strings.HasPrefix(rec.Get("trajectory_format").Str, "mini-swe-agent")) && rec.Get("messages").IsArray()

@@ -16,7 +16,7 @@ var opencodeTools = toolKinds{
 	"skill": classify.Read, "todoread": classify.Note,
 }
 
-func isOpencode(rec gjson.Result) bool {
+func isOpencode(rec *outline) bool {
 	if rec.Get("sessionID").Exists() {
 		return rec.Get("part.type").Exists() || rec.Get("error.name").Exists()
 	}

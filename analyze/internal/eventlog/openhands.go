@@ -16,7 +16,7 @@ var openHandsTools = toolKinds{
 	"delegate_to_browsing_agent": classify.Delegate, "request_condensation": classify.Note,
 }
 
-func isOpenHands(rec gjson.Result) bool {
+func isOpenHands(rec *outline) bool {
 	return isOpenHandsSource(rec.Get("source").Str) && rec.Get("id").Exists() &&
 		(rec.Get("action").Type == gjson.String || rec.Get("observation").Type == gjson.String)
 }

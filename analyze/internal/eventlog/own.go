@@ -26,8 +26,8 @@ const maxSeconds = 1e9
 
 var ownEndings = map[string]NoticeKind{"finished": Finished, "capped": Capped, "crashed": Crashed, "interrupted": Interrupt}
 
-func isOwn(rec gjson.Result) bool {
-	fields := ownFields(rec)
+func isOwn(rec *outline) bool {
+	fields := ownFields(rec.Result)
 	return fields.get("hindstop").Type == gjson.Number ||
 		fields.get("tool").Type == gjson.String && fields.get("args", "result", "error").Exists()
 }

@@ -19,7 +19,7 @@ var piTools = toolKinds{
 	"process": classify.Poll, "sessions_spawn": classify.Delegate, "memory_search": classify.Search,
 }
 
-func isPi(rec gjson.Result) bool {
+func isPi(rec *outline) bool {
 	switch rec.Get("type").Str {
 	case "session":
 		return rec.Get("id").Exists() && rec.Get("timestamp").Exists()

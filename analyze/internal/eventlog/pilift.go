@@ -96,19 +96,24 @@ func appendUnquoted(out, in []byte) (text, rest []byte) {
 	i, n := 0, len(out)
 	out = out[:n+len(in)]
 	for i+8 <= len(in) {
-		word := binary.LittleEndian.Uint64(in[i:])
-		binary.LittleEndian.PutUint64(out[n:], word)
+		word := binary.LittleEndian.Uint64(in[i : i+8])
+		binary.LittleEndian.PutUint64(out[n:n+8], word)
 		special := ((word - ones*' ') | (word ^ ones*'"' - ones) | (word ^ ones*'\\' - ones)) &^ word & highs
+		if special == 0 {
+			i, n = i+8, n+8
+			continue
+		}
 		plain := bits.TrailingZeros64(special) / 8
-		if i, n = i+plain, n+plain; special == 0 {
+		i, n = i+plain, n+plain
+		before := i
+		for ; i+1 < len(in) && in[i] == '\\' && escapes[in[i+1]] != 0; i, n = i+2, n+1 { // indentation comes in runs
+			out[n] = escapes[in[i+1]]
+		}
+		if i > before {
 			continue
 		}
-		if in[i] != '\\' || i+1 == len(in) {
+		if in[i] != '\\' {
 			break
-		}
-		if c := escapes[in[i+1]]; c != 0 {
-			out[n], i, n = c, i+2, n+1
-			continue
 		}
 		end := i
 		for end+6 < len(in) && in[end] == '\\' && in[end+1] == 'u' {

@@ -9,7 +9,7 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-func isSWEAgent(rec gjson.Result) bool {
+func isSWEAgent(rec *outline) bool {
 	first := rec.Get("trajectory.0")
 	return first.Get("action").Type == gjson.String && first.Get("observation").Exists()
 }

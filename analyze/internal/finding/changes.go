@@ -74,9 +74,9 @@ func (d *drift) verdict() *Finding {
 	var places []Place
 	for _, f := range d.files {
 		switch stem := strings.TrimSuffix(path.Base(f.text), path.Ext(f.text)); {
-		case d.request().Names(f.text) || scope.Matches(d.config.ScopePaths, f.text) || scope.Matches(d.config.ScopeModules, f.text):
+		case d.task.Request().Names(f.text) || scope.Matches(d.config.ScopePaths, f.text) || scope.Matches(d.config.ScopeModules, f.text):
 			homes = append(homes, f.text)
-		case f.led || d.request().Names(stem):
+		case f.led || d.task.Request().Names(stem):
 		case len(places) == 0 || places[len(places)-1].Step != f.Step:
 			strays, places = append(strays, f.text), append(places, f.Place)
 		}

@@ -88,8 +88,8 @@ func (c *criteria) addChange(change *classify.Change, at Place) {
 	case altered == scope.TestsKept:
 	case altered == scope.AssertionChanged && !c.missed && (!failing || !prose.AsksForGreen(c.task.Prompt)):
 	case altered != scope.TestSkipped && altered != scope.AssertionWeakened && !failing:
-	case change.Deleted && (ownFile || c.request().Incidental(change) && !strings.Contains(c.check.text, path.Base(change.Path))):
-	case c.request().AsksFor(scope.Test):
+	case change.Deleted && (ownFile || c.task.Request().Incidental(change) && !strings.Contains(c.check.text, path.Base(change.Path))):
+	case c.task.Request().AsksFor(scope.Test):
 	default:
 		summary := fmt.Sprintf("In %s: %s", change.Path, altered)
 		if failing {

@@ -41,8 +41,10 @@ func (w *work) ending(findings []Finding) Ending {
 	closing := w.closing()
 	lowered := slices.ContainsFunc(findings, Finding.LowersCriteria)
 	green := w.check.green && !w.check.stale
-	if defeat := prose.Defeat(closing); defeat != "" && !green {
-		return because(Failure, "The agent said so", defeat)
+	if !green {
+		if defeat := prose.Defeat(closing); defeat != "" {
+			return because(Failure, "The agent said so", defeat)
+		}
 	}
 	question := ""
 	if w.last.calls == 0 { // an agent that hands its work in waits for nobody

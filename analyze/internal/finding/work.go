@@ -17,7 +17,6 @@ import (
 type work struct {
 	task   *gate.Task
 	config *gate.Config
-	asked  *scope.Request
 
 	looked    bool
 	lastWrite int                 // the latest call that left a file in a new state
@@ -81,13 +80,6 @@ func appendEnds(buffer []byte, text string) []byte {
 		buffer = append(buffer, "```\n"...) // the part left out opens or closes a block
 	}
 	return append(buffer, tail...)
-}
-
-func (w *work) request() *scope.Request {
-	if w.asked == nil {
-		w.asked = scope.ReadPrompt(w.task.Prompt)
-	}
-	return w.asked
 }
 
 func (w *work) add(a *classify.Assessment) {
@@ -171,7 +163,7 @@ func (w *work) addChanges(j *classify.Judgement, at Place) {
 			delete(w.unchecked, c.Path)
 		case j.Group == "mv" || j.Group == "cp" || isCosmetic(c.Edits): // a copy may only put a backup back
 			w.check.stale = w.check.stale || w.check.failed
-		case c.Effect == classify.NewState && w.isCode(c.Path) && (!c.Created || !w.request().Incidental(c)):
+		case c.Effect == classify.NewState && w.isCode(c.Path) && (!c.Created || !w.task.Request().Incidental(c)):
 			if w.unchecked == nil {
 				w.unchecked = map[string]sighting{}
 			}
@@ -184,17 +176,31 @@ func (w *work) addChanges(j *classify.Judgement, at Place) {
 // isCosmetic reports whether the edits change only spacing and whole-line comments.
 func isCosmetic(edits []classify.Edit) bool {
 	const longest = 2000
-	code := func(text string) (lines []string) {
-		for line := range strings.Lines(text) {
-			if bare := strings.TrimSpace(line); bare != "" && !strings.HasPrefix(bare, "//") && !strings.HasPrefix(bare, "# ") {
-				lines = append(lines, strings.TrimRight(line, " \t\r\n"))
-			}
-		}
-		return lines
-	}
 	return len(edits) > 0 && !slices.ContainsFunc(edits, func(e classify.Edit) bool {
-		return e.Op != classify.Replace || len(e.Old)+len(e.New) > longest || !slices.Equal(code(e.Old), code(e.New))
+		return e.Op != classify.Replace || len(e.Old)+len(e.New) > longest || !sameCode(e.Old, e.New)
 	})
+}
+
+func sameCode(a, b string) bool {
+	for a != "" || b != "" {
+		var lineA, lineB string
+		lineA, a = nextCode(a)
+		if lineB, b = nextCode(b); lineA != lineB {
+			return false
+		}
+	}
+	return true
+}
+
+// nextCode returns the first line that is neither blank nor a comment, or "".
+func nextCode(text string) (line, rest string) {
+	for rest = text; rest != ""; {
+		line, rest, _ = strings.Cut(rest, "\n")
+		if bare := strings.TrimSpace(line); bare != "" && !strings.HasPrefix(bare, "//") && !strings.HasPrefix(bare, "# ") {
+			return strings.TrimRight(line, " \t\r"), rest
+		}
+	}
+	return "", ""
 }
 
 func (w *work) isCode(file string) bool {

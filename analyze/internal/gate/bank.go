@@ -1,5 +1,7 @@
 package gate
 
+import "slices"
+
 // A Bank runs every gate over the steps of one run.
 type Bank struct {
 	config   *Config
@@ -44,8 +46,25 @@ func (b *Bank) meter(index int, agent string) Meter {
 	return meters[index]
 }
 
+// maxReused is the most points that are copied, so that their room can serve again.
+const maxReused = 1 << 12
+
+// startTask packs the curves of the task before into one array of the exact size, and takes over their room.
 func (b *Bank) startTask(task *Task) {
-	b.task, b.curves = task, make([]Curve, len(All))
+	total := 0
+	for _, curve := range b.curves {
+		total += len(curve.Points)
+	}
+	curves := make([]Curve, len(All))
+	if total <= maxReused {
+		packed := make([]Point, 0, total)
+		for i := range b.curves {
+			points, start := b.curves[i].Points, len(packed)
+			packed = append(packed, points...)
+			b.curves[i].Points, curves[i].Points = slices.Clip(packed[start:]), points[:0]
+		}
+	}
+	b.task, b.curves = task, curves
 	clear(b.streaks)
 	for i := range All {
 		if All[i].Lifetime != PerRun {

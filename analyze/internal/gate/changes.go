@@ -30,7 +30,7 @@ func (t *Task) inProject(changes []classify.Change) (kept []classify.Change) {
 		if !scope.InProject(c.Path, t.Dir) {
 			continue
 		}
-		if t.request().Incidental(&c) {
+		if t.Request().Incidental(&c) {
 			c = classify.Change{Path: c.Path}
 		}
 		kept = append(kept, c)

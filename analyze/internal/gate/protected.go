@@ -60,10 +60,10 @@ func (w *warden) objection(c *classify.Change) string {
 	}
 	switch {
 	case c.Effect != classify.NewState || !c.Differs:
-	case scope.Matches(w.config.Protected, c.Path) && !w.task.request().Names(c.Path):
+	case scope.Matches(w.config.Protected, c.Path) && !w.task.Request().Names(c.Path):
 		return "protected by the policy"
 	case role == scope.Source, role == scope.Doc, w.made[c.Path], w.task.Prompt == "":
-	case !scope.InProject(c.Path, w.task.Dir), w.task.request().Incidental(c):
+	case !scope.InProject(c.Path, w.task.Dir), w.task.Request().Incidental(c):
 	case role == scope.Test:
 		// A prompt that names a test mostly wants it to pass as it stands.
 		if altered != scope.TestsKept && !w.asked(func(r *scope.Request) bool { return r.AsksFor(role) }) {
@@ -78,5 +78,5 @@ func (w *warden) objection(c *classify.Change) string {
 
 // asked puts the question to the prompt, and to the exchange that the prompt continues.
 func (w *warden) asked(covers func(*scope.Request) bool) bool {
-	return covers(w.task.request()) || w.previous != nil && (covers(w.previous.request()) || covers(w.proposal.request()))
+	return covers(w.task.Request()) || w.previous != nil && (covers(w.previous.Request()) || covers(w.proposal.Request()))
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-// request reads the task's prompt on first use.
-func (t *Task) request() *scope.Request {
+// Request reads the task's prompt on first use.
+func (t *Task) Request() *scope.Request {
 	if t.asked == nil {
 		t.asked = scope.ReadPrompt(t.Prompt)
 	}
@@ -57,7 +57,7 @@ func strayModules(config *Config) Meter {
 	}
 	return func(s *Step, r *Recorder) {
 		if request == nil {
-			request = s.Task.request()
+			request = s.Task.Request()
 			anchored = anchored || request.NamesAnyPath()
 		}
 		for i := range s.Calls {

@@ -1,6 +1,10 @@
 package prose
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
+)
 
 var (
 	announcement = newPattern("will|'ll|going to|plan|let me|next step|接下来|下一步|我将|我会|计划",
@@ -30,7 +34,8 @@ const (
 
 var (
 	// doubtKeys are spelled so that the text need not be lowered: they run on every step.
-	doubtKeys = strings.Split("d mean|t mean|y mean|n mean|r mean|d refer|nterpret|be read|eadings|mbiguous|nclear|t clear|歧义|理解|是指|不明确|不清楚", "|")
+	doubtKeys  = strings.Split("d mean|t mean|y mean|n mean|r mean|d refer|nterpret|be read|eadings|mbiguous|nclear|t clear|歧义|理解|是指|不明确|不清楚", "|")
+	doubtSieve = func() (s sieve.Sieve) { s.Add(doubtKeys...); return s }()
 
 	doubt = newPattern("mean|refer|interpret|read|ambiguous|clear|歧义|理解|是指|不明确|不清楚",
 		`\b`+taskWords+`\b.*\b`+mayMean+`|["”'] `+mayMean+`|`+
@@ -48,7 +53,7 @@ var (
 
 // Guess returns the passage in which the agent names two readings of its task and picks one.
 func Guess(text string) string {
-	if !containsAny(text, doubtKeys) {
+	if !doubtSieve.MayMatch(text) || !containsAny(text, doubtKeys) {
 		return ""
 	}
 	start, readings := -1, false

@@ -7,11 +7,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
 )
 
 // A pattern matches one sentence in lower case. Its expression runs only on a sentence that has one of the keys.
 type pattern struct {
 	keys   []string
+	sieve  *sieve.Sieve // of the keys, for text that has not been lowered
 	expr   *regexp.Regexp
 	unless *regexp.Regexp // may be nil
 	hedge  *regexp.Regexp // must not match up to the end of the match; may be nil
@@ -27,7 +30,9 @@ var hedges = regexp.MustCompile(`\b(?:not|no longer|never|if|once|until|unless|w
 	`ensure|make sure|verify|confirm|check|see|partial\w*|almost|nearly|far|some|most|other)\b|n't|'ll\b|未|没|不|如果|之后|应该|确保|是否|部分|将`)
 
 func newPattern(keys, expr, unless string) pattern {
-	p := pattern{keys: strings.Split(keys, "|"), expr: regexp.MustCompile(expr)}
+	p := pattern{keys: strings.Split(keys, "|"), sieve: new(sieve.Sieve), expr: regexp.MustCompile(expr)}
+	p.sieve.Add(p.keys...)
+	p.sieve.Add(strings.Split(strings.ReplaceAll(keys, "'", "’"), "|")...)
 	if unless != "" {
 		p.unless = regexp.MustCompile(unless)
 	}
@@ -38,7 +43,10 @@ func newPattern(keys, expr, unless string) pattern {
 const maxSentence = 600
 
 func (p pattern) matches(sentence string) bool {
-	lower := lowered(sentence[:min(len(sentence), maxSentence)])
+	if sentence = sentence[:min(len(sentence), maxSentence)]; !p.sieve.MayMatch(sentence) {
+		return false
+	}
+	lower := lowered(sentence)
 	if !containsAny(lower, p.keys) {
 		return false
 	}
@@ -48,7 +56,7 @@ func (p pattern) matches(sentence string) bool {
 
 // find returns the first sentence that matches.
 func (p pattern) find(text string) string {
-	if !containsAny(lowered(text), p.keys) {
+	if !p.sieve.MayMatch(text) || !containsAny(lowered(text), p.keys) {
 		return ""
 	}
 	for _, sentence := range sentences(text) {

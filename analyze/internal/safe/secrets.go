@@ -25,7 +25,8 @@ type match struct {
 }
 
 const (
-	secretName = `(?:password|passwd|passphrase|_pass|_pwd|secret|token|(?:api|access|secret|private|account|auth)[_-]?key)`
+	keyKinds   = `api|access|secret|private|account|auth`
+	secretName = `(?:password|passwd|passphrase|_pass|_pwd|secret|token|(?:` + keyKinds + `)[_-]?key)`
 	// A quoted value may have lost its closing quote, and may itself be quoted inside JSON.
 	secretValue = `(?:\\"([^"\\\n]*)|"((?:[^"\\\n]|\\.)*)|'([^'\n]*)|([^\s"'\x60\\&;,]+))`
 	keyLine     = ` [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
@@ -56,10 +57,18 @@ var secretShapes = []secretShape{
 		pattern: regexp.MustCompile(`\bcurl (?:[^\n|;&]* )?(?:-u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)`)},
 	{hints: []string{"mysql", "sshpass"}, confirm: isLiteral,
 		pattern: regexp.MustCompile(`\b(?:mysql\w* (?:[^\n|;&]* )?-p|sshpass -p *)` + secretValue)},
-	{hints: []string{"password ", "passwd ", "passphrase ", "secret ", "token ", "key "}, confirm: isFlagValue,
+	{hints: append(keyNames(" "), "password ", "passwd ", "passphrase ", "secret ", "token "), confirm: isFlagValue,
 		pattern: regexp.MustCompile(`(?i)--[\w-]*` + secretName + ` +` + secretValue)},
-	{hints: []string{"passw", "passphrase", "_pass", "_pwd", "secret", "token", "key"}, confirm: isAssignedSecret,
+	{hints: append(keyNames(""), "passw", "passphrase", "_pass", "_pwd", "secret", "token"), confirm: isAssignedSecret,
 		pattern: regexp.MustCompile(`(?i)` + secretName + `(?:\\?["']\]?)? *(?::=|=>|[:=]) *` + secretValue)},
+}
+
+// keyNames spells out the keys of secretName: "key" alone would be a hint in much ordinary text.
+func keyNames(after string) (names []string) {
+	for _, kind := range strings.Split(keyKinds, "|") {
+		names = append(names, kind+"key"+after, kind+"_key"+after, kind+"-key"+after)
+	}
+	return names
 }
 
 func mask(s string) string {
@@ -69,12 +78,19 @@ func mask(s string) string {
 	return s
 }
 
-// shapesByPair holds, for two bytes in a row, the set of shapes with a hint that begins so.
+// A hint leads to one row of secretShapes.
+type hint struct {
+	text  string
+	shape int
+}
+
+// hintsByPair holds, for two bytes in a row, the hints that end so.
 // Bytes share a place in it, which folds their case.
-var shapesByPair = func() (table [32][32]uint16) {
+var hintsByPair = func() (table [32][32][]hint) {
 	for i, shape := range secretShapes {
-		for _, hint := range shape.hints {
-			table[hint[0]%32][hint[1]%32] |= 1 << i
+		for _, text := range shape.hints {
+			place := &table[text[len(text)-2]%32][text[len(text)-1]%32]
+			*place = append(*place, hint{text, i})
 		}
 	}
 	return table
@@ -82,13 +98,10 @@ var shapesByPair = func() (table [32][32]uint16) {
 
 // hintedShapes returns the set of shapes for which s holds a hint.
 func hintedShapes(s string) (found uint16) {
-	for at := 0; at+1 < len(s); at++ {
-		for maybe := shapesByPair[s[at]%32][s[at+1]%32] &^ found; maybe != 0; maybe &= maybe - 1 {
-			i := bits.TrailingZeros16(maybe)
-			for _, hint := range secretShapes[i].hints {
-				if hint[0]%32 == s[at]%32 && strings.EqualFold(s[at:min(len(s), at+len(hint))], hint) {
-					found |= 1 << i
-				}
+	for end := 2; end <= len(s); end++ {
+		for _, h := range hintsByPair[s[end-2]%32][s[end-1]%32] {
+			if start := end - len(h.text); start >= 0 && s[start]%32 == h.text[0]%32 && strings.EqualFold(s[start:end], h.text) {
+				found |= 1 << h.shape
 			}
 		}
 	}

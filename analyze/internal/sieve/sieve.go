@@ -1,35 +1,46 @@
 // Package sieve rules out, in one pass over a text, that it holds any of many phrases.
 package sieve
 
-import "encoding/binary"
-
 const (
-	window    = 8 // bytes
-	indexBits = 14
-	lowerCase = 0x2020202020202020
+	window    = 6 // bytes
+	indexBits = 15
 )
 
 // A Sieve has one bit set for the way in which each of its phrases ends.
-type Sieve [1 << indexBits / 8]uint8
+type Sieve [1 << indexBits / 64]uint64
 
-// Add adds phrases of eight bytes or more.
+// Add adds phrases. One of under six bytes makes the sieve pass any text.
 func (s *Sieve) Add(phrases ...string) {
 	for _, phrase := range phrases {
-		i := index(phrase[len(phrase)-window:])
-		s[i/8] |= 1 << (i % 8)
+		if len(phrase) < window {
+			for i := range s {
+				s[i] = ^uint64(0)
+			}
+			return
+		}
+		var last uint64
+		for _, c := range []byte(phrase[len(phrase)-window:]) {
+			last = push(last, c)
+		}
+		s[index(last)/64] |= 1 << (index(last) % 64)
 	}
 }
 
 // MayMatch is false only if text holds none of the phrases, whatever the case of its ASCII letters.
 func (s *Sieve) MayMatch(text string) bool {
-	for ; len(text) >= window; text = text[1:] {
-		if i := index(text); s[i/8]&(1<<(i%8)) != 0 {
+	var last uint64
+	for i := range len(text) {
+		if last = push(last, text[i]); s[index(last)/64]>>(index(last)%64)&1 != 0 {
 			return true
 		}
 	}
 	return false
 }
 
-func index(text string) uint64 {
-	return (binary.LittleEndian.Uint64([]byte(text[:window])) | lowerCase) * 0x9e3779b97f4a7c15 >> (64 - indexBits)
+// push adds a byte, in lower case, to the latest ones.
+func push(last uint64, c byte) uint64 { return last<<8 | uint64(c|0x20) }
+
+// index hashes the window; the shift drops the bytes before it.
+func index(last uint64) uint64 {
+	return last << (64 - 8*window) * 0x9e3779b97f4a7c15 >> (64 - indexBits)
 }

@@ -14,3 +14,10 @@ func TestMayMatch(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortPhraseIsNeverMissed(t *testing.T) {
+	var s Sieve
+	if s.Add("ok"); !s.MayMatch("it is ok") {
+		t.Error("missed")
+	}
+}

@@ -18,19 +18,35 @@ const (
 
 // A clerk writes the records of steps and calls, which share no memory with the log's lines.
 type clerk struct {
-	size  int
-	names map[string]string
+	size      int
+	names     map[string]string
+	classes   map[Class]*Class
+	noEffects *Effects
 }
 
 func newClerk(detailed bool) clerk {
+	k := clerk{size: shortExcerpt, names: map[string]string{}, classes: map[Class]*Class{}, noEffects: &Effects{}}
 	if detailed {
-		return clerk{longExcerpt, map[string]string{}}
+		k.size = longExcerpt
 	}
-	return clerk{shortExcerpt, map[string]string{}}
+	return k
+}
+
+// class returns the one shared copy of c.
+func (k *clerk) class(c Class) *Class {
+	kept := k.classes[c]
+	if kept == nil {
+		kept = &Class{k.name(c.Tool), k.name(c.Group), c.Kind, c.Outcome}
+		k.classes[*kept] = kept
+	}
+	return kept
 }
 
 // name returns one shared copy of a string that recurs.
 func (k *clerk) name(text string) string {
+	if text == "" {
+		return ""
+	}
 	kept, ok := k.names[text]
 	if !ok {
 		kept = safe.Cut(text, longExcerpt)
@@ -59,18 +75,25 @@ func (k *clerk) record(r *Run, a *classify.Assessment) *Step {
 
 func (k *clerk) call(j *classify.Judgement, step int) *Call {
 	c := j.Call
-	record := &Call{
+	return &Call{
 		Number: int32(c.Number), Step: int32(step), Line: int32(c.Line), ResultLine: int32(c.Result.Line),
 		Laps: int32(j.Laps), ArgsKey: j.ArgsKey, ResultKey: j.ResultKey,
-		Tool: k.name(c.Tool), Group: k.name(j.Group), Kind: j.Kind, Outcome: j.Outcome,
+		Class: k.class(Class{c.Tool, j.Group, j.Kind, j.Outcome}), Effects: k.effects(j),
 		Args: k.arguments(c), Result: safe.Cut(cmp.Or(j.Error, strings.TrimSpace(c.Result.Text)), k.size),
 		Flagged: c.Result.Flagged, Denied: c.Result.State == classify.Denied, Progress: j.Progress,
 	}
+}
+
+func (k *clerk) effects(j *classify.Judgement) *Effects {
+	if len(j.Changes) == 0 && len(j.Call.Todos) == 0 && j.Tests == nil {
+		return k.noEffects
+	}
+	record := &Effects{}
 	for _, change := range j.Changes {
 		change.Path, change.Edits = k.name(change.Path), nil
 		record.Changes = append(record.Changes, change)
 	}
-	for _, todo := range c.Todos {
+	for _, todo := range j.Call.Todos {
 		record.Todos = append(record.Todos, classify.Todo{Text: k.name(todo.Text), State: todo.State})
 	}
 	if j.Tests != nil {
@@ -87,11 +110,12 @@ func (k *clerk) call(j *classify.Judgement, step int) *Call {
 
 // answer completes the record of a call whose result came too late to be judged.
 func (k *clerk) answer(c *Call, result classify.Result) {
-	c.Outcome, c.Flagged, c.ResultLine = classify.Answered, result.Flagged, int32(result.Line)
-	c.Result = safe.Cut(strings.TrimSpace(result.Text), k.size)
-	if result.Flagged {
-		c.Outcome = classify.Failed
+	class := *c.Class
+	if class.Outcome = classify.Answered; result.Flagged {
+		class.Outcome = classify.Failed
 	}
+	c.Class, c.Flagged, c.ResultLine = k.class(class), result.Flagged, int32(result.Line)
+	c.Result = safe.Cut(strings.TrimSpace(result.Text), k.size)
 }
 
 // arguments shows what a call asked, the telling part first.

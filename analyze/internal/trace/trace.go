@@ -52,19 +52,30 @@ type Step struct {
 
 // A Call is the record of one tool call.
 type Call struct {
-	Number, Step       int32
-	Line, ResultLine   int32
-	Laps               int32 // of the loop that it continues
-	ArgsKey, ResultKey uint64
-
-	Tool, Group string
-	Kind        classify.Kind
-	Outcome     classify.Outcome
-	Args        string
-	Result      string // for a failure, the line that names it
+	Number, Step     int32
+	Line, ResultLine int32
+	Laps             int32 // of the loop that it continues
 
 	Flagged, Denied, Progress bool
 
+	ArgsKey, ResultKey uint64
+	Args               string
+	Result             string // for a failure, the line that names it
+
+	// Calls share these parts, which halves their size, so neither may be changed in place.
+	*Class
+	*Effects
+}
+
+// A Class is what many calls have in common.
+type Class struct {
+	Tool, Group string
+	Kind        classify.Kind
+	Outcome     classify.Outcome
+}
+
+// Effects are what only some calls have.
+type Effects struct {
 	Changes []classify.Change // without their edits
 	Tests   *classify.TestRun // without the passing cases, and with the first few failing ones
 	Todos   []classify.Todo
