@@ -16,18 +16,29 @@ type recording struct {
 	steps   []*classify.Step
 	calls   []*classify.Call
 	notices []Notice
-	events  []func() string // rendered last, when late results are in
+	events  []event
 }
+
+// An event is a step or, without one, a notice.
+type event struct {
+	step *classify.Step
+	Notice
+}
+
+var (
+	noticeNames = []string{"prompt", "nudge", "workdir", "compaction", "overhead", "interrupt", "finished", "capped", "crashed", "retry"}
+	stateNames  = []string{"missing", "returned", "nothing", "rejected", "denied", "running", "withheld", "skipped"}
+	editNames   = []string{"replace", "create", "overwrite", "splice", "transform", "touch", "delete", "undo", "restore", "stash", "unstash"}
+)
 
 func (r *recording) Step(s *classify.Step) {
 	r.steps, r.calls = append(r.steps, s), append(r.calls, s.Calls...)
-	r.events = append(r.events, func() string { return renderStep(s) })
+	r.events = append(r.events, event{step: s})
 }
 
 func (r *recording) Notice(n Notice) {
 	r.notices = append(r.notices, n)
-	names := [...]string{"prompt", "nudge", "workdir", "compaction", "overhead", "interrupt", "finished", "capped", "crashed", "retry"}
-	r.events = append(r.events, func() string { return names[n.Kind] + quoted(n.Agent+n.Text) + renderUsage(n.Usage) })
+	r.events = append(r.events, event{Notice: n})
 }
 
 func (r *recording) Late(number int, result classify.Result) {
@@ -42,8 +53,12 @@ func (r *recording) Late(number int, result classify.Result) {
 // story is one line for each notice, step, call and stated total, without line numbers or times.
 func (r *recording) story() string {
 	var lines []string
-	for _, event := range r.events {
-		lines = append(lines, event())
+	for _, e := range r.events {
+		if e.step != nil {
+			lines = append(lines, renderStep(e.step))
+		} else {
+			lines = append(lines, noticeNames[e.Kind]+quoted(e.Agent+e.Text)+renderUsage(e.Usage))
+		}
 	}
 	for _, u := range r.Stated {
 		lines = append(lines, "stated"+renderUsage(u))
@@ -51,12 +66,7 @@ func (r *recording) story() string {
 	return strings.Join(lines, "\n")
 }
 
-func quoted(text string) string {
-	if text == "" {
-		return ""
-	}
-	return fmt.Sprintf(" %q", text)
-}
+func quoted(text string) string { return storyPart(" %q", text) }
 
 func renderUsage(u classify.Usage) string {
 	if u.Tokens() == 0 && u.CostUSD == 0 {
@@ -73,14 +83,12 @@ func renderStep(s *classify.Step) string {
 	if s.Interrupted {
 		parts = append(parts, " interrupted")
 	}
-	ops := [...]string{"replace", "create", "overwrite", "splice", "transform", "touch", "delete", "undo", "restore", "stash", "unstash"}
-	states := [...]string{"missing", "returned", "nothing", "rejected", "denied", "running", "withheld", "skipped"}
 	for _, c := range s.Calls {
 		parts = append(parts, fmt.Sprintf("\n  %d %s:%s", c.Number, c.Tool, c.Kind), quoted(c.Command), quoted(c.Path))
 		for _, e := range c.Edits {
-			parts = append(parts, " "+ops[e.Op], quoted(e.Old), quoted(e.New))
+			parts = append(parts, " "+editNames[e.Op], quoted(e.Old), quoted(e.New))
 		}
-		parts = append(parts, " -> "+states[c.Result.State], quoted(c.Result.Text))
+		parts = append(parts, " -> "+stateNames[c.Result.State], quoted(c.Result.Text))
 		if c.Result.HasExit {
 			parts = append(parts, fmt.Sprintf(" exit %d", c.Result.Exit))
 		}

@@ -10,30 +10,24 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-var (
-	storyNotices = []string{"prompt", "nudge", "workdir", "compaction", "overhead", "interrupt", "finished", "capped", "crashed", "retry"}
-	storyStates  = []string{"missing", "returned", "nothing", "rejected", "denied", "running", "withheld", "skipped"}
-	storyEdits   = []string{"replace", "create", "overwrite", "splice", "transform", "touch", "delete"}
-)
-
-// A story is a sink that writes one line for each event, so that a test can state all that a log yields.
-type story struct{ strings.Builder }
-
-func (s *story) Step(step *classify.Step) {
-	fmt.Fprint(s, "step", storyPart(" of %s", step.Agent), storyPart(" %q", step.Text), storyUsage(step.Usage))
-	if step.Interrupted {
-		fmt.Fprint(s, " interrupted")
+// brief is like [recording.story], with models, to-do lists and durations in place of the edits' text.
+func (r *recording) brief() string {
+	var s strings.Builder
+	for _, e := range r.events {
+		if e.step == nil {
+			fmt.Fprintln(&s, noticeNames[e.Kind]+quoted(e.Text))
+			continue
+		}
+		fmt.Fprint(&s, "step", storyPart(" of %s", e.step.Agent), quoted(e.step.Text), storyUsage(e.step.Usage))
+		if e.step.Interrupted {
+			fmt.Fprint(&s, " interrupted")
+		}
+		for _, c := range e.step.Calls {
+			fmt.Fprintf(&s, "\n  %s", storyCall(c))
+		}
+		fmt.Fprintln(&s)
 	}
-	for _, c := range step.Calls {
-		fmt.Fprintf(s, "\n  %s", storyCall(c))
-	}
-	fmt.Fprintln(s)
-}
-
-func (s *story) Notice(n Notice) { fmt.Fprintln(s, storyNotices[n.Kind]+storyPart(" %q", n.Text)) }
-
-func (s *story) Late(call int, result classify.Result) {
-	fmt.Fprintln(s, "late", call, storyResult(result))
+	return s.String()
 }
 
 func storyPart(format, value string) string {
@@ -55,12 +49,12 @@ func storyUsage(u classify.Usage) string {
 }
 
 func storyCall(c *classify.Call) string {
-	text := c.Tool + storyPart(" %s", string(c.Kind)) + storyPart(" %q", c.Command)
+	text := c.Tool + storyPart(" %s", string(c.Kind)) + quoted(c.Command)
 	if len(c.Edits) == 0 {
 		text += storyPart(" in %s", c.Path)
 	}
 	for _, edit := range c.Edits {
-		text += " " + storyEdits[edit.Op] + ":" + edit.Path
+		text += " " + editNames[edit.Op] + ":" + edit.Path
 	}
 	for _, todo := range c.Todos {
 		text += fmt.Sprintf(" [%c]%s", " >x-"[todo.State], todo.Text)
@@ -69,7 +63,7 @@ func storyCall(c *classify.Call) string {
 }
 
 func storyResult(r classify.Result) string {
-	text := storyStates[r.State]
+	text := stateNames[r.State]
 	if r.Flagged {
 		text += " flagged"
 	}
@@ -79,24 +73,21 @@ func storyResult(r classify.Result) string {
 	if r.Duration > 0 {
 		text += " " + r.Duration.String()
 	}
-	return text + storyPart(" %q", r.Text)
+	return text + quoted(r.Text)
 }
 
 func tellStory(t *testing.T, log, format string) string {
 	t.Helper()
-	var s story
-	summary, err := Read(strings.NewReader(log), "", &s)
-	if err != nil {
-		t.Fatal(err)
+	var s strings.Builder
+	read := mustReplay(t, log)
+	if read.Format != format {
+		t.Errorf("read as %s, want %s", read.Format, format)
 	}
-	if summary.Format != format {
-		t.Errorf("read as %s, want %s", summary.Format, format)
-	}
-	fmt.Fprint(&s, storyPart("run %s\n", summary.RunID))
-	for _, u := range summary.Stated {
+	fmt.Fprint(&s, read.brief(), storyPart("run %s\n", read.RunID))
+	for _, u := range read.Stated {
 		fmt.Fprintln(&s, "stated"+storyUsage(u))
 	}
-	for _, p := range summary.Problems {
+	for _, p := range read.Problems {
 		fmt.Fprintln(&s, "warning:", p.Message)
 	}
 	return strings.TrimSpace(s.String())
@@ -125,8 +116,8 @@ func wantStory(t *testing.T, format, log, want string) {
 // storyWhileOpen returns what a watcher has seen of a log to which more may be written.
 func storyWhileOpen(t *testing.T, log string) (seen string) {
 	t.Helper()
-	var s story
-	end := storyProbe(func() { seen = strings.TrimSpace(s.String()) })
+	var s recording
+	end := storyProbe(func() { seen = strings.TrimSpace(s.brief()) })
 	if _, err := Read(io.MultiReader(strings.NewReader(log+"\n"), end), "", &s); err != nil {
 		t.Fatal(err)
 	}
