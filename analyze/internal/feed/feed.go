@@ -16,8 +16,8 @@ const (
 	maxBacklog = 256 << 20
 )
 
-// ErrOverrun is what a reader gets that has fallen too far behind.
-var ErrOverrun = fmt.Errorf("the analysis fell %d MiB behind", maxBacklog>>20)
+// errOverrun is what a reader gets that has fallen too far behind.
+var errOverrun = fmt.Errorf("the analysis fell %d MiB behind", maxBacklog>>20)
 
 // A Feed is a pipe with one writer and one reader.
 type Feed struct {
@@ -95,7 +95,7 @@ func (f *Feed) take(p []byte) (int, error) {
 	defer f.mu.Unlock()
 	switch {
 	case f.dropped:
-		return 0, ErrOverrun
+		return 0, errOverrun
 	case f.backlog.Len() > 0:
 		return f.backlog.Read(p)
 	case f.closed:

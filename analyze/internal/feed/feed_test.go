@@ -8,7 +8,7 @@ import (
 )
 
 func TestAWriterNeverWaitsForTheReader(t *testing.T) {
-	for limit, want := range map[int]error{6: nil, 5: ErrOverrun} {
+	for limit, want := range map[int]error{6: nil, 5: errOverrun} {
 		f := New(func(time.Duration, bool) {})
 		f.limit = limit
 		f.Add([]byte("abc"))

@@ -73,7 +73,7 @@ func (p *Policy) Export(w io.Writer, target string) (notes []string, err error) 
 	}
 	i := slices.IndexFunc(agents, func(a agent) bool { return a.name == name || a.name == name+"-code" || a.name == name+"-cli" })
 	if i < 0 {
-		return nil, fmt.Errorf("unknown agent %q%s", target, Suggest(name, Targets()))
+		return nil, fmt.Errorf("unknown agent %q%s", target, suggest(name, Targets()))
 	}
 	settings, notes := agents[i].export(p)
 	_, err = io.WriteString(w, settings)

@@ -13,8 +13,8 @@ import (
 	"github.com/hindstop/hindstop/classify"
 )
 
-// Version is the newest version of the policy file.
-const Version = 1
+// fileVersion is the newest version of the policy file.
+const fileVersion = 1
 
 var (
 	topKeys = []string{"version", "extends", "acceptance", "criteria"}
@@ -112,18 +112,18 @@ func (p *parser) applyTop(name string, v value) (err error) {
 	switch name {
 	case "version":
 		switch n, err := strconv.ParseFloat(v.text, 64); {
-		case err == nil && n > Version:
-			return fmt.Errorf("the file is in version %s, and this hindstop reads version %d; upgrade hindstop", v.text, Version)
-		case n != Version:
-			return fmt.Errorf("write version = %d", Version)
+		case err == nil && n > fileVersion:
+			return fmt.Errorf("the file is in version %s, and this hindstop reads version %d; upgrade hindstop", v.text, fileVersion)
+		case n != fileVersion:
+			return fmt.Errorf("write version = %d", fileVersion)
 		}
 	case "extends":
 		switch base := proper(v.text); base {
-		case DefaultName:
-		case StrictName:
+		case defaultName:
+		case strictName:
 			p.Policy = Strict()
 		default:
-			return fmt.Errorf("%q is not a built-in policy%s", v.text, Suggest(base, []string{DefaultName, StrictName}))
+			return fmt.Errorf("%q is not a built-in policy%s", v.text, suggest(base, []string{defaultName, strictName}))
 		}
 	case "acceptance":
 		p.Acceptance, err = v.asText()
@@ -155,7 +155,7 @@ func (p *parser) applyGate(e entry) error {
 	}
 	if field == "action" {
 		if !isAction {
-			return fmt.Errorf("gate %s: %s is not an action%s", name, e.describe(), Suggest(string(action), actionNames))
+			return fmt.Errorf("gate %s: %s is not an action%s", name, e.describe(), suggest(string(action), actionNames))
 		}
 		p.Rules[i].Action = action
 		return nil
@@ -259,7 +259,7 @@ func (p *parser) applyTool(e entry) error {
 	case len(e.key) > 2 || e.text == "" || slices.Contains(toolKinds, proper(tool)):
 		return errors.New(`[tools] takes one line for each tool, such as search_code = "search"`)
 	}
-	return fmt.Errorf("tool %s: %s is not a kind of tool%s", spellKey(tool), e.describe(), Suggest(kind, toolKinds))
+	return fmt.Errorf("tool %s: %s is not a kind of tool%s", spellKey(tool), e.describe(), suggest(kind, toolKinds))
 }
 
 // unknownKey also knows the right key in the wrong place, which TOML's tables invite.
@@ -283,7 +283,7 @@ func unknownKey(typed, table string, choices []string) error {
 	if _, near := nearest(key, choices); homes != nil && !near {
 		return fmt.Errorf("unknown key %q%s; it belongs %s", typed, where, strings.Join(homes, " or "))
 	}
-	return fmt.Errorf("unknown key %q%s%s", typed, where, Suggest(key, choices))
+	return fmt.Errorf("unknown key %q%s%s", typed, where, suggest(key, choices))
 }
 
 // prefixed names the setting in an error, and keeps its line.

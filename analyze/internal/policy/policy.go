@@ -15,8 +15,8 @@ import (
 
 // The names of the built-in policies.
 const (
-	DefaultName = "default"
-	StrictName  = "strict"
+	defaultName = "default"
+	strictName  = "strict"
 )
 
 // A Policy is not changed while logs are read under it.
@@ -45,7 +45,7 @@ func (p *Policy) Clone() *Policy {
 }
 
 func (p *Policy) base() *Policy {
-	if p.Base == StrictName {
+	if p.Base == strictName {
 		return Strict()
 	}
 	return Default()
@@ -53,12 +53,12 @@ func (p *Policy) base() *Policy {
 
 // Default returns the policy that is safe to put in front of real work.
 func Default() *Policy {
-	return builtIn(DefaultName, func(g gate.Gate) gate.Rule { return g.Default })
+	return builtIn(defaultName, func(g gate.Gate) gate.Rule { return g.Default })
 }
 
 // Strict returns the handbook's limits, with every gate on stop.
 func Strict() *Policy {
-	return builtIn(StrictName, func(g gate.Gate) gate.Rule { return gate.Rule{Action: gate.Stop, Limit: g.Handbook} })
+	return builtIn(strictName, func(g gate.Gate) gate.Rule { return gate.Rule{Action: gate.Stop, Limit: g.Handbook} })
 }
 
 func builtIn(name string, rule func(gate.Gate) gate.Rule) *Policy {
@@ -101,7 +101,7 @@ func GateIndex(name string) (int, error) {
 	if i := gate.Index(proper(name)); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("unknown gate %q%s", name, Suggest(proper(name), gate.Names()))
+	return 0, fmt.Errorf("unknown gate %q%s", name, suggest(proper(name), gate.Names()))
 }
 
 func parseAction(text string) (gate.Action, bool) {

@@ -8,8 +8,8 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// Suggest ends an error message with the nearest right spelling, or else with all the choices.
-func Suggest(typed string, choices []string) string {
+// suggest ends an error message with the nearest right spelling, or else with all the choices.
+func suggest(typed string, choices []string) string {
 	if meant, ok := nearest(typed, choices); ok {
 		return fmt.Sprintf("; did you mean %q?", meant)
 	}

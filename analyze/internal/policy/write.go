@@ -41,7 +41,7 @@ func (p *Policy) Write(w io.Writer, comments Comments) error {
 		f.comment(comments.Header)
 		f.line("")
 	}
-	f.line("version = %d", Version)
+	f.line("version = %d", fileVersion)
 	f.line("extends = %q", p.Base)
 	f.line("\n# The command whose success means that the task is done.")
 	if p.Acceptance == "" {

@@ -75,16 +75,6 @@ type Limit struct {
 // Limits name each gate at most once.
 type Limits []Limit
 
-// Of returns a gate's limit, or 0.
-func (ls Limits) Of(gate int) float64 {
-	for _, l := range ls {
-		if l.Gate == gate {
-			return l.Value
-		}
-	}
-	return 0
-}
-
 // A Stop is what some limits do to one run. The zero value lets it finish.
 type Stop struct {
 	Step, Gate int32 // of the first task that is stopped

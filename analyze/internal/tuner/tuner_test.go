@@ -144,7 +144,7 @@ func TestTheStepCapIsTheConformalRank(t *testing.T) {
 	}{{18, 0}, {19, 20}, {38, 39}, {39, 39}, {100, 97}} {
 		steps := 0
 		set := NewSet(runsOf(true, c.successes, func() *Sample { steps++; return sampleOf(steps, nil) }), rulesOf(t))
-		if got := set.Calibrate([]float64{0.05})[0].StepCap.Limits.Of(gate.Index("steps")); got != c.want {
+		if got := set.Calibrate([]float64{0.05})[0].StepCap.Limits.of(gate.Index("steps")); got != c.want {
 			t.Errorf("successes of 1 to %d steps: cap %v, want %v", c.successes, got, c.want)
 		}
 	}
@@ -230,4 +230,14 @@ func TestNeeded(t *testing.T) {
 			t.Errorf("Needed(%v) = %d, want %d", rate, got, want)
 		}
 	}
+}
+
+// of returns a gate's limit, or 0.
+func (ls Limits) of(g int) float64 {
+	for _, l := range ls {
+		if l.Gate == g {
+			return l.Value
+		}
+	}
+	return 0
 }
