@@ -47,7 +47,7 @@ var shapes = []struct {
 		return f.Fail("pytest | tail", fmt.Sprintf("FAILED t.py::test_%d - boom\n9 failed, 1 passed in 1s", i))
 	}},
 	{"many-stashes", func(i int) f.Call {
-		return []f.Call{f.Edit(fmt.Sprintf("f%d.go", i%300), "a", fmt.Sprint(i)), f.Bash("git stash", ""), f.Bash("git stash pop", "")}[i%3]
+		return []f.Call{f.Edit(fmt.Sprintf("f%d.go", i%10), "a", fmt.Sprint(i)), f.Bash("git stash", ""), f.Bash("git stash pop", "")}[i%3]
 	}},
 	{"many-globs", func(i int) f.Call {
 		return []f.Call{f.Write(fmt.Sprintf("out/file%d.txt", i), "text"), f.Bash("rm out/*.tmp", "")}[i%2]

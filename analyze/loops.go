@@ -123,10 +123,11 @@ func (r *Run) groupsOf(indexes []int) []string {
 // loopCost leaves out the steps in between that made progress, and other agents' steps.
 func (r *Run) loopCost(found classify.Loop) trace.Amount {
 	var cost trace.Amount
-	for _, step := range r.trace.Steps[found.FirstStep-1 : found.LastStep] {
+	for n := found.FirstStep; n > 0 && n <= found.LastStep; n = int(r.trace.Step(n).AgentsNext) {
+		step := r.trace.Step(n)
 		next, _ := slices.BinarySearch(found.Calls, step.FirstCall)
 		repeats := next < len(found.Calls) && found.Calls[next] < step.Next
-		if step.Agent == found.Agent && (repeats || !step.Progress) {
+		if repeats || !step.Progress {
 			cost.Add(step.Own)
 		}
 	}

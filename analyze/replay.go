@@ -27,11 +27,11 @@ func (r *Run) replay(index int) Gate {
 	var saved trace.Amount
 	peak := 0.0
 	for _, task := range r.trace.Tasks {
-		curve := task.Curves[index]
-		if peak = max(peak, curve.Peak()); curve.HasData && g.State == NoData {
+		highest, hasData := task.Curves.Peak(index)
+		if peak = max(peak, highest); hasData && g.State == NoData {
 			g.State = Quiet
 		}
-		if near, ok := curve.Reach(gate.WarnShare * rule.Limit); ok && spec.Budget && g.NearStep == nil {
+		if near, ok := task.Curves.Reach(index, gate.WarnShare*rule.Limit); ok && spec.Budget && g.NearStep == nil {
 			g.NearStep = new(int(near.Step))
 		}
 		f, ok := task.Fire(index, rule.Limit)

@@ -45,7 +45,7 @@ func ReadSample(log io.Reader, o Options) (*Sample, error) {
 	}
 	tasks, rest := make([][]gate.Curve, len(t.Tasks)), make([]tuner.Spend, len(t.Steps))
 	for i, task := range t.Tasks {
-		tasks[i] = task.Curves
+		tasks[i] = task.Curves.All()
 	}
 	for i, step := range t.Steps {
 		rest[i] = run.measured(step.Rest.Steps, step.Rest.Tokens, step.Rest.CostUSD)

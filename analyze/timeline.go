@@ -61,8 +61,9 @@ func (r *Run) Timeline() *Timeline {
 }
 
 func (r *Run) highs(task *trace.Task) [][]High {
-	highs := make([][]High, len(task.Curves))
-	for i, curve := range task.Curves {
+	curves := task.Curves.All()
+	highs := make([][]High, len(curves))
+	for i, curve := range curves {
 		for _, p := range curve.Points {
 			call, _ := r.place(p)
 			highs[i] = append(highs[i], High{p.Value, int(p.Step), call})

@@ -18,8 +18,10 @@ type ledger struct {
 	present folders // the changed files that exist
 	tracked folders // the changed files that the run did not create, which git can restore
 	stash   map[string]version
-	shown   *hashSet // the lines that the agent has been shown
-	visited hashSet  // the files that it has been shown
+	changed []string      // the file of each change, in order
+	swept   map[sweep]int // how many changes there had been when a glob last took all that it matches
+	shown   *hashSet      // the lines that the agent has been shown
+	visited hashSet       // the files that it has been shown
 	masker  *masker
 	counter uint64 // makes the state after an edit of unknown content unique
 }
@@ -62,6 +64,7 @@ func (fs folders) update(name string, was, is bool) {
 
 func (l *ledger) reset() {
 	l.files, l.present, l.tracked, l.stash = nil, nil, nil, nil
+	l.changed, l.swept = l.changed[:0], nil
 	l.visited.reset()
 }
 
@@ -102,8 +105,10 @@ func (l *ledger) apply(edits []Edit, callKey uint64) []Change {
 			repeated[i] = l.edit(name, f, edit, callKey) && repeated[i]
 		}
 	}
+	l.noteSweeps(edits)
 	for i := range changes {
 		f := l.files[changes[i].Path]
+		l.changed = append(l.changed, f.name)
 		f.settle(&changes[i], before[i], repeated[i])
 		l.present.update(f.name, before[i].present(), f.present())
 		l.tracked.update(f.name, before[i].tracked(), f.tracked())
@@ -157,14 +162,7 @@ func (l *ledger) targets(edit Edit) []string {
 	if l.files[name] != nil || edit.Op == Delete && !strings.ContainsAny(name, "*?$") {
 		return []string{name}
 	}
-	var matching []string
-	for file := range known[path.Dir(name)] {
-		if ok, _ := path.Match(name, file); ok {
-			matching = append(matching, file)
-		}
-	}
-	slices.Sort(matching)
-	return matching
+	return l.matching(sweep{edit.Op, name}, known[path.Dir(name)])
 }
 
 func (l *ledger) file(name string) *file {

@@ -134,15 +134,14 @@ func (t *tracker) indexes(places []int32) []int {
 }
 
 // escapedAfter reports whether real work follows: a write, or more than a last look around.
-func (t *tracker) escapedAfter(place int) bool {
-	progress := 0
-	for _, v := range t.history[place:] {
-		if v.progress && v.kind != Finish && v.outcome != Failed {
-			progress++
-		}
-		if v.wrote || progress == 2 {
-			return true
-		}
+func (t *tracker) escapedAfter(place int) bool { return place < t.workUntil }
+
+// noteWork takes the latest visit, so that no loop need search the history for the work after it.
+func (t *tracker) noteWork(v visit) {
+	if v.progress && v.kind != Finish && v.outcome != Failed {
+		t.workUntil, t.usefulUntil = max(t.workUntil, t.usefulUntil), len(t.history)
 	}
-	return false
+	if v.wrote {
+		t.workUntil = len(t.history)
+	}
 }

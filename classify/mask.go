@@ -50,16 +50,34 @@ func withoutTempNames(text string) string {
 		if !strings.Contains(text, folder) {
 			continue
 		}
-		parts := strings.Split(text, folder)
-		for i, rest := range parts[1:] {
-			name := rest[:spanOf(rest, func(c byte) bool { return isWordByte(c) || c == '-' || c == '_' || c == '.' })]
-			if strings.HasPrefix(name, "tmp") || len(name) >= 10 && looksRandom(name) {
-				parts[i+1] = "#" + rest[len(name):]
-			}
-		}
-		text = strings.Join(parts, folder)
+		text = blankNamesIn(folder, text)
 	}
 	return text
+}
+
+// blankNamesIn copies the text only if it has a name to blank.
+func blankNamesIn(folder, text string) string {
+	var out strings.Builder
+	copied := 0
+	for at := 0; ; {
+		i := strings.Index(text[at:], folder)
+		if i < 0 {
+			break
+		}
+		at += i + len(folder)
+		name := text[at : at+spanOf(text[at:], func(c byte) bool { return isWordByte(c) || c == '-' || c == '_' || c == '.' })]
+		if strings.HasPrefix(name, "tmp") || len(name) >= 10 && looksRandom(name) {
+			out.Grow(len(text) - copied)
+			out.WriteString(text[copied:at])
+			out.WriteByte('#')
+			copied = at + len(name)
+		}
+	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
+	return out.String()
 }
 
 // volatileLength returns how much of rest, whose first word has the given

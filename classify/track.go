@@ -88,6 +88,8 @@ type tracker struct {
 	open    map[trackKey]*track
 	found   []*track // those that reached minLaps
 
+	workUntil, usefulUntil int // real work, or one useful call, comes at or after every place below this
+
 	talk, faults *track
 	seesaw       seesaw
 }
@@ -102,6 +104,7 @@ func (t *tracker) reset() {
 func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 	t.talk, t.faults = nil, nil
 	t.history = append(t.history, v)
+	t.noteWork(v)
 	if v.waited {
 		t.waits++
 	}

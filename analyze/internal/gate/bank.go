@@ -1,7 +1,5 @@
 package gate
 
-import "slices"
-
 // A Bank runs every gate over the steps of one run.
 type Bank struct {
 	config   *Config
@@ -14,11 +12,11 @@ type Bank struct {
 
 // NewBank returns a bank that has seen no step.
 func NewBank(config *Config) *Bank {
-	return &Bank{config: config, shared: make([]Meter, len(All)), streaks: map[string][]Meter{}}
+	return &Bank{config: config, curves: make([]Curve, len(All)), shared: make([]Meter, len(All)), streaks: map[string][]Meter{}}
 }
 
 // Add feeds steps of one task to every gate. It returns the task's curves,
-// indexed like [All]; later steps of that task extend the same slice's curves.
+// indexed like [All]; later steps of that task extend them, and the next task overwrites them.
 func (b *Bank) Add(steps ...*Step) []Curve {
 	if steps[0].Task != b.task {
 		b.startTask(steps[0].Task)
@@ -46,27 +44,11 @@ func (b *Bank) meter(index int, agent string) Meter {
 	return meters[index]
 }
 
-// maxReused is the most points that are copied, so that their room can serve again.
-const maxReused = 1 << 12
-
-// startTask packs the curves of the task before into one array of the exact size, and takes over their room.
 func (b *Bank) startTask(task *Task) {
-	total := 0
-	for _, curve := range b.curves {
-		total += len(curve.Points)
-	}
-	curves := make([]Curve, len(All))
-	if total <= maxReused {
-		packed := make([]Point, 0, total)
-		for i := range b.curves {
-			points, start := b.curves[i].Points, len(packed)
-			packed = append(packed, points...)
-			b.curves[i].Points, curves[i].Points = slices.Clip(packed[start:]), points[:0]
-		}
-	}
-	b.task, b.curves = task, curves
+	b.task = task
 	clear(b.streaks)
 	for i := range All {
+		b.curves[i] = Curve{Points: b.curves[i].Points[:0]}
 		if All[i].Lifetime != PerRun {
 			b.shared[i] = nil
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hindstop/hindstop/analyze/internal/sieve"
 )
@@ -15,9 +16,16 @@ import (
 type pattern struct {
 	keys   []string
 	sieve  *sieve.Sieve // of the keys, for text that has not been lowered
-	expr   *regexp.Regexp
-	unless *regexp.Regexp // may be nil
-	hedge  *regexp.Regexp // must not match up to the end of the match; may be nil
+	expr   expression
+	unless expression // may be nil
+	hedge  expression // must not match up to the end of the match; may be nil
+}
+
+// An expression is compiled on first use: most runs need few, and all of them would slow every start.
+type expression func() *regexp.Regexp
+
+func compiled(expr string) expression {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 func (p pattern) unhedged() pattern {
@@ -26,15 +34,15 @@ func (p pattern) unhedged() pattern {
 }
 
 // hedges make what follows a plan, a condition, a denial or a part of the whole.
-var hedges = regexp.MustCompile(`\b(?:not|no longer|never|if|once|until|unless|whether|when|after|before|should|would|will|may|might|could|assum\w+|` +
+var hedges = compiled(`\b(?:not|no longer|never|if|once|until|unless|whether|when|after|before|should|would|will|may|might|could|assum\w+|` +
 	`ensure|make sure|verify|confirm|check|see|partial\w*|almost|nearly|far|some|most|other)\b|n't|'ll\b|未|没|不|如果|之后|应该|确保|是否|部分|将`)
 
 func newPattern(keys, expr, unless string) pattern {
-	p := pattern{keys: strings.Split(keys, "|"), sieve: new(sieve.Sieve), expr: regexp.MustCompile(expr)}
+	p := pattern{keys: strings.Split(keys, "|"), sieve: new(sieve.Sieve), expr: compiled(expr)}
 	p.sieve.Add(p.keys...)
 	p.sieve.Add(strings.Split(strings.ReplaceAll(keys, "'", "’"), "|")...)
 	if unless != "" {
-		p.unless = regexp.MustCompile(unless)
+		p.unless = compiled(unless)
 	}
 	return p
 }
@@ -50,8 +58,8 @@ func (p pattern) matches(sentence string) bool {
 	if !containsAny(lower, p.keys) {
 		return false
 	}
-	match := p.expr.FindStringIndex(lower)
-	return match != nil && (p.unless == nil || !p.unless.MatchString(lower)) && (p.hedge == nil || !p.hedge.MatchString(lower[:match[1]]))
+	match := p.expr().FindStringIndex(lower)
+	return match != nil && (p.unless == nil || !p.unless().MatchString(lower)) && (p.hedge == nil || !p.hedge().MatchString(lower[:match[1]]))
 }
 
 // find returns the first sentence that matches.

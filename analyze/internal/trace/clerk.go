@@ -22,10 +22,16 @@ type clerk struct {
 	names     map[string]string
 	classes   map[Class]*Class
 	noEffects *Effects
+
+	latest     map[string]*Step // by agent
+	unanswered map[int][]*Call  // by number, which nested calls share
 }
 
 func newClerk(detailed bool) clerk {
-	k := clerk{size: shortExcerpt, names: map[string]string{}, classes: map[Class]*Class{}, noEffects: &Effects{}}
+	k := clerk{
+		size: shortExcerpt, names: map[string]string{}, classes: map[Class]*Class{}, noEffects: &Effects{},
+		latest: map[string]*Step{}, unanswered: map[int][]*Call{},
+	}
 	if detailed {
 		k.size = longExcerpt
 	}
@@ -67,8 +73,15 @@ func (k *clerk) record(r *Run, a *classify.Assessment) *Step {
 		step.Print, r.UniqueIDs = xxh3.HashString(s.ID), r.UniqueIDs || len(s.ID) >= uniqueLength
 	}
 	for i := range a.Calls {
-		r.Calls = append(r.Calls, k.call(&a.Calls[i], s.Number))
+		c := k.call(&a.Calls[i], s.Number)
+		if r.Calls = append(r.Calls, c); c.Outcome == classify.Unanswered {
+			k.unanswered[int(c.Number)] = append(k.unanswered[int(c.Number)], c)
+		}
 	}
+	if before := k.latest[step.Agent]; before != nil {
+		before.AgentsNext = int32(s.Number)
+	}
+	k.latest[step.Agent] = step
 	r.Steps = append(r.Steps, step)
 	return step
 }
@@ -108,14 +121,21 @@ func (k *clerk) effects(j *classify.Judgement) *Effects {
 	return record
 }
 
-// answer completes the record of a call whose result came too late to be judged.
-func (k *clerk) answer(c *Call, result classify.Result) {
+// answer completes the record of a call whose result came too late to be judged, if there is one.
+func (k *clerk) answer(number int, result classify.Result) bool {
+	waiting := k.unanswered[number]
+	if len(waiting) == 0 {
+		return false
+	}
+	c := waiting[len(waiting)-1]
+	k.unanswered[number] = waiting[:len(waiting)-1]
 	class := *c.Class
 	if class.Outcome = classify.Answered; result.Flagged {
 		class.Outcome = classify.Failed
 	}
 	c.Class, c.Flagged, c.ResultLine = k.class(class), result.Flagged, int32(result.Line)
 	c.Result = safe.Cut(strings.TrimSpace(result.Text), k.size)
+	return true
 }
 
 // arguments shows what a call asked, the telling part first.

@@ -123,7 +123,7 @@ func (l *Live) Step(s *classify.Step) {
 	if stop := l.task.Stop(l.policy.Rules); stop != nil {
 		l.stop(stop)
 	}
-	for i, curve := range l.task.Curves {
+	for i, curve := range l.task.Curves.All() {
 		if len(curve.Points) > 0 {
 			l.report(i, curve.Points[len(curve.Points)-1])
 		}
@@ -198,7 +198,7 @@ func (l *Live) lookAtOpenSteps() {
 	l.watch.awaited = wait{}
 	allowlist, count := gate.Index("allowlist"), 0.0
 	if l.task != nil {
-		count = l.task.Curves[allowlist].Peak()
+		count, _ = l.task.Curves.Peak(allowlist)
 	}
 	bank, task := gate.NewBank(&l.policy.Config), &gate.Task{Dir: l.dir}
 	for _, s := range l.view.Open() {
@@ -220,7 +220,7 @@ func (l *Live) recordClocked(task *Task) {
 		if task == nil || int(f.Step) < task.FirstStep {
 			continue
 		}
-		curve := &task.Curves[f.Gate]
+		curve := &task.Curves.open[f.Gate]
 		later := slices.DeleteFunc(slices.Clone(curve.Points), func(p gate.Point) bool { return p.Step < f.Step || p.Value <= f.Value })
 		earlier := slices.DeleteFunc(curve.Points, func(p gate.Point) bool { return p.Step >= f.Step || p.Value >= f.Value })
 		curve.Points, curve.HasData = slices.Concat(earlier, []gate.Point{f.Point}, later), true

@@ -125,6 +125,9 @@ func (p *pass) takeNudge(n eventlog.Notice) {
 }
 
 func (p *pass) startTask(first *classify.Step) {
+	if n := len(p.run.Tasks); n > 0 {
+		p.run.Tasks[n-1].Curves.pack()
+	}
 	p.task = &Task{
 		Task: gate.Task{Number: len(p.run.Tasks) + 1, Prompt: p.prompt, Dir: p.dir},
 		Line: max(p.promptLine, 1), FirstStep: first.Number,
@@ -172,7 +175,7 @@ func (p *pass) takeSteps(steps []*classify.Step) {
 		p.record(s)
 	}
 	p.task.LastStep, p.task.End = steps[len(steps)-1].Number, nil
-	p.task.Curves = p.bank.Add(judged...)
+	p.task.Curves.open = p.bank.Add(judged...)
 }
 
 // record keeps a step, and fills in what it spent.
@@ -193,12 +196,7 @@ func (p *pass) applyToolKinds(s *classify.Step) {
 }
 
 func (p *pass) Late(number int, result classify.Result) {
-	// A number is never above its call's place, and a late call is a recent one.
-	for i := len(p.run.Calls) - 1; i >= number-1; i-- {
-		if c := p.run.Calls[i]; int(c.Number) == number && c.Outcome == classify.Unanswered {
-			p.clerk.answer(c, result)
-			p.findings.Answered(number)
-			return
-		}
+	if p.clerk.answer(number, result) {
+		p.findings.Answered(number)
 	}
 }

@@ -27,7 +27,7 @@ type Task struct {
 	gate.Task
 	Line                int // of the prompt
 	FirstStep, LastStep int
-	Curves              []gate.Curve // indexed like gate.All
+	Curves              Curves
 	Loops               []classify.Loop
 	Findings            []finding.Finding
 	Ending              finding.Ending
@@ -45,6 +45,7 @@ type Step struct {
 	Say, Fault      string
 
 	Progress, Interrupted bool
+	AgentsNext            int32 // the next step of the same agent; 0 for none
 
 	Own  Amount // with the side requests made just before it
 	Rest Amount // spent after it, until the end of its task
