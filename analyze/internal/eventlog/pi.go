@@ -52,7 +52,7 @@ type piOrigin struct {
 func (p *piReader) read(rec *record) {
 	lifted := p.text
 	p.text = ""
-	switch rec.Get("type").Str {
+	switch typeOf(rec.Result) {
 	case "message_end":
 		p.message(piMessageOf(rec), piOrigin{line: rec.line, lifted: lifted})
 	case "message":
@@ -181,7 +181,7 @@ func (p *piReader) response(m *piMessage, from piOrigin) {
 	}
 	var said []string
 	for block := range m.content.Values() {
-		switch block.Get("type").Str {
+		switch typeOf(block) {
 		case "text":
 			said = append(said, block.Get("text").Str)
 		case "toolCall":

@@ -28,11 +28,17 @@ const (
 	piContentKey = `,"content":[`
 	piText       = `{"type":"text","text":"`
 	piTextEnd    = `"}]`
-	piDiff       = `"}],"details":{"diff":"`
 )
 
+// piUnread are the strings that may follow those, in this order, and that nothing reads.
+var piUnread = []string{
+	`","thinkingSignature":"`,
+	`"}],"details":{"diff":"`, `","patch":"`,
+	`"}],"details":{"truncation":{"content":"`,
+}
+
 // shorten returns the line as a valid record with those strings empty, or "" if it has none of them.
-// Only a result's text is kept: nothing reads the thinking or the diff.
+// Only a result's text is kept.
 func (l *piLifter) shorten(line []byte) string {
 	if len(line) > maxLifted || !hasPrefix(line, `{"type":"message`) {
 		return ""
@@ -52,8 +58,10 @@ func (l *piLifter) shorten(line []byte) string {
 		if textLength = len(l.decoded); !hasPrefix(rest, piTextEnd) {
 			return ""
 		}
-		if hasPrefix(rest, piDiff) {
-			rest = l.lift(rest, rest[len(piDiff):])
+	}
+	for _, key := range piUnread {
+		if hasPrefix(rest, key) {
+			rest = l.lift(rest, rest[len(key):])
 		}
 	}
 	if !hasPrefix(rest, `"`) {

@@ -17,7 +17,7 @@ func FuzzLiftedTextIsWhatGjsonReads(f *testing.F) {
 		const result = head + piToolResult + `"a":1` + piContentKey + piText
 		for _, line := range []string{
 			result + inside + piTextEnd + tail,
-			result + "ok" + piDiff + inside + `"}` + tail,
+			result + `ok"}],"details":{"diff":"` + inside + `","patch":"` + inside + `"}` + tail,
 			head + piThinking + inside + piTextEnd + tail,
 		} {
 			var lifter piLifter

@@ -73,6 +73,16 @@ func appendCanonical(out []byte, v gjson.Result, depth int) []byte {
 	return append(out, "{"+strings.Join(members, ",")+"}"...)
 }
 
+// typeOf is Get("type").Str, without the cost of reading a path where the type comes first.
+func typeOf(object gjson.Result) string {
+	if rest, ok := strings.CutPrefix(object.Raw, `{"type":"`); ok {
+		if name, _, _ := strings.Cut(rest, `"`); strings.IndexByte(name, '\\') < 0 {
+			return name
+		}
+	}
+	return object.Get("type").Str
+}
+
 // isLastMember reports whether the object closes after the value, which a walk through it has found.
 func isLastMember(object, value gjson.Result) bool {
 	for i := max(0, value.Index-object.Index+len(value.Raw)); i < len(object.Raw); i++ {

@@ -32,17 +32,26 @@ const maxPasses = 8
 // Cut returns a copy of s of at most maxBytes bytes. If s is longer, the copy
 // ends at a rune boundary with "…", or is empty where even that does not fit.
 func Cut(s string, maxBytes int) string {
+	head, mark := Fit(s, maxBytes)
+	if mark == "" {
+		return strings.Clone(head)
+	}
+	return head + mark
+}
+
+// Fit returns the two parts of [Cut]'s result without copying: the start of s, and "…" or nothing.
+func Fit(s string, maxBytes int) (head, mark string) {
 	if len(s) <= maxBytes {
-		return strings.Clone(s)
+		return s, ""
 	}
 	end := maxBytes - len(ellipsis)
 	if end < 0 {
-		return ""
+		return "", ""
 	}
 	for back := 1; back < utf8.UTFMax && end > 0 && !utf8.RuneStart(s[end]); back++ {
 		end--
 	}
-	return s[:end] + ellipsis
+	return s[:end], ellipsis
 }
 
 // escapeSequence matches control sequences, control strings (titles, links) and

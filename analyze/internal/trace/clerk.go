@@ -19,6 +19,7 @@ const (
 // A clerk writes the records of steps and calls, which share no memory with the log's lines.
 type clerk struct {
 	size      int
+	shelf     shelf
 	names     map[string]string
 	classes   map[Class]*Class
 	noEffects *Effects
@@ -37,6 +38,8 @@ func newClerk(detailed bool) clerk {
 	}
 	return k
 }
+
+func (k *clerk) excerpt(text string) string { return k.shelf.keep(text, k.size) }
 
 // class returns the one shared copy of c.
 func (k *clerk) class(c Class) *Class {
@@ -65,7 +68,7 @@ func (k *clerk) record(r *Run, a *classify.Assessment) *Step {
 	s := a.Step
 	step := &Step{
 		Line: s.Line, Agent: k.name(s.Agent), FirstCall: len(r.Calls), Next: len(r.Calls) + len(a.Calls),
-		Say: safe.Cut(strings.TrimSpace(s.Text), k.size), Fault: safe.Cut(s.Fault, k.size),
+		Say: k.excerpt(strings.TrimSpace(s.Text)), Fault: k.excerpt(s.Fault),
 		Progress: a.Progress, Interrupted: s.Interrupted,
 	}
 	if s.ID != "" {
@@ -92,7 +95,7 @@ func (k *clerk) call(j *classify.Judgement, step int) *Call {
 		Number: int32(c.Number), Step: int32(step), Line: int32(c.Line), ResultLine: int32(c.Result.Line),
 		Laps: int32(j.Laps), ArgsKey: j.ArgsKey, ResultKey: j.ResultKey,
 		Class: k.class(Class{c.Tool, j.Group, j.Kind, j.Outcome}), Effects: k.effects(j),
-		Args: k.arguments(c), Result: safe.Cut(cmp.Or(j.Error, strings.TrimSpace(c.Result.Text)), k.size),
+		Args: k.arguments(c), Result: k.excerpt(cmp.Or(j.Error, strings.TrimSpace(c.Result.Text))),
 		Flagged: c.Result.Flagged, Denied: c.Result.State == classify.Denied, Progress: j.Progress,
 	}
 }
@@ -134,7 +137,7 @@ func (k *clerk) answer(number int, result classify.Result) bool {
 		class.Outcome = classify.Failed
 	}
 	c.Class, c.Flagged, c.ResultLine = k.class(class), result.Flagged, int32(result.Line)
-	c.Result = safe.Cut(strings.TrimSpace(result.Text), k.size)
+	c.Result = k.excerpt(strings.TrimSpace(result.Text))
 	return true
 }
 
@@ -142,11 +145,11 @@ func (k *clerk) answer(number int, result classify.Result) bool {
 func (k *clerk) arguments(c *classify.Call) string {
 	switch {
 	case c.Command != "":
-		return safe.Cut(strings.TrimSpace(c.Command), k.size)
+		return k.excerpt(strings.TrimSpace(c.Command))
 	case len(c.Edits) > 0:
 		return k.edit(c.Edits[0])
 	case len(c.Args) == 1:
-		return safe.Cut(c.Args[0].Value, k.size)
+		return k.excerpt(c.Args[0].Value)
 	}
 	var text strings.Builder
 	if c.Kind == classify.Read {
@@ -157,12 +160,12 @@ func (k *clerk) arguments(c *classify.Call) string {
 			text.WriteString(" " + arg.Name + "=" + arg.Value[:min(len(arg.Value), k.size)])
 		}
 	}
-	return safe.Cut(strings.TrimSpace(text.String()), k.size)
+	return k.excerpt(strings.TrimSpace(text.String()))
 }
 
 func (k *clerk) edit(e classify.Edit) string {
 	if e.Op != classify.Replace {
-		return safe.Cut(strings.TrimSpace(e.Path+" "+safe.Cut(e.Old, k.size)+" "+safe.Cut(e.New, k.size)), k.size)
+		return k.excerpt(strings.TrimSpace(e.Path + " " + safe.Cut(e.Old, k.size) + " " + safe.Cut(e.New, k.size)))
 	}
 	// Start at the first line that differs.
 	same := 0
@@ -172,5 +175,6 @@ func (k *clerk) edit(e classify.Edit) string {
 		}
 	}
 	side := func(text string) string { return safe.Cut(strings.TrimSpace(text[same:]), k.size/2-10) }
-	return e.Path + ": " + side(e.Old) + " → " + side(e.New)
+	text := e.Path + ": " + side(e.Old) + " → " + side(e.New)
+	return k.shelf.keep(text, len(text))
 }
