@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -108,7 +109,7 @@ func claudeFailure(result *classify.Result) {
 	case hasAnyPrefix(first, "Sibling tool call errored", "Cancelled: parallel tool call", "[Request interrupted by user", "Interrupted by user"):
 		result.State = classify.Skipped
 	case hasAnyPrefix(first, "The user doesn't want to", "Claude requested permissions", "Permission to use ", "Permission for this ", "PreToolUse:"),
-		mentionsAny(first, "requires approval", "require approval", "cannot be statically analyzed", "was blocked. For security"):
+		sieve.ContainsAny(first, "requires approval", "require approval", "cannot be statically analyzed", "was blocked. For security"):
 		result.State = classify.Denied
 	}
 }

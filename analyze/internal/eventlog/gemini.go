@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
 
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -130,7 +131,7 @@ func geminiSpeaker(text string) (NoticeKind, string) {
 }
 
 func geminiCapped(message string) bool {
-	return mentionsAny(message, "Loop detected", "potential loop was detected", "Maximum session turns", "maximum number of turns")
+	return sieve.ContainsAny(message, "Loop detected", "potential loop was detected", "Maximum session turns", "maximum number of turns")
 }
 
 func (g *geminiReader) response(m geminiMessage, n Notice) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -46,7 +47,7 @@ func (r *run) geminiChatResult(c *classify.Call, item arguments) classify.Result
 	result.Text = withoutUntrustedMarker(text.String())
 	switch status := item.get("status").Str; {
 	case status == "cancelled":
-		if result.State = classify.Skipped; mentionsAny(result.Text, "User cancelled", "User denied", "did not allow") {
+		if result.State = classify.Skipped; sieve.ContainsAny(result.Text, "User cancelled", "User denied", "did not allow") {
 			result.State = classify.Denied
 		}
 	case status == "error":
@@ -89,7 +90,7 @@ func geminiStreamResult(kind classify.Kind, event arguments) classify.Result {
 
 func geminiFailure(result *classify.Result) {
 	result.Flagged = true
-	if first, _, _ := strings.Cut(result.Text, "\n"); mentionsAny(first, "denied by policy", "requires user confirmation", "Tool execution blocked") {
+	if first, _, _ := strings.Cut(result.Text, "\n"); sieve.ContainsAny(first, "denied by policy", "requires user confirmation", "Tool execution blocked") {
 		result.State = classify.Denied
 	}
 }

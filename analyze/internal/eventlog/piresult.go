@@ -88,12 +88,3 @@ func openClawDetails(result *classify.Result, details gjson.Result) {
 		}
 	}
 }
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
-}

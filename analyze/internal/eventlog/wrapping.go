@@ -46,8 +46,8 @@ func exitFromText(result *classify.Result, digits string) bool {
 	return err == nil
 }
 
-func mentionsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // kindOfCall is empty for the nil call that a late result goes to.

@@ -10,7 +10,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/hindstop/hindstop/analyze/internal/prose"
-	"github.com/hindstop/hindstop/analyze/internal/scope"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -74,7 +73,7 @@ func (d *drift) verdict() *Finding {
 	var places []Place
 	for _, f := range d.files {
 		switch stem := strings.TrimSuffix(path.Base(f.text), path.Ext(f.text)); {
-		case d.task.Request().Names(f.text) || scope.Matches(d.config.ScopePaths, f.text) || scope.Matches(d.config.ScopeModules, f.text):
+		case d.task.Request().Names(f.text) || d.config.InScope(f.text):
 			homes = append(homes, f.text)
 		case f.led || d.task.Request().Names(stem):
 		case len(places) == 0 || places[len(places)-1].Step != f.Step:

@@ -33,3 +33,8 @@ func listedOf(names []string, total, size int) string {
 	}
 	return text
 }
+
+// evidence puts a label before the log's own words. Secrets are masked before the cut, which could hide their shape.
+func evidence(label, text string) string {
+	return safe.Cut(label+": "+safe.Text(safe.Cut(text, 10*maxDetail)), maxDetail)
+}

@@ -126,7 +126,7 @@ func FuzzCommandGates(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line, text string) {
 		rules := Permissions{Commands: []string{line}, Paths: []string{text}}
 		curve := replayCalls("risky-action", Config{Allow: rules, Ask: rules, Acceptance: line}, succeeded(line), exited(line, 1, text))
-		if detail := firstDetail(curve); len(detail) > maxEvidence {
+		if detail := firstDetail(curve); len(detail) > maxDetail {
 			t.Errorf("detail of %d bytes", len(detail))
 		}
 	})

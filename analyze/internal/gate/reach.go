@@ -16,7 +16,8 @@ func (t *Task) Request() *scope.Request {
 	return t.asked
 }
 
-func (c *Config) inScope(file string) bool {
+// InScope reports whether the policy lets the task change the file.
+func (c *Config) InScope(file string) bool {
 	return scope.Matches(c.ScopePaths, file) || scope.Matches(c.ScopeModules, file)
 }
 
@@ -31,7 +32,7 @@ func strayModules(config *Config) Meter {
 	add := func(c classify.Change) {
 		module := scope.Module(c.Path)
 		// Tests and documents go with the code that they describe.
-		if role := scope.RoleOf(c.Path); module == "" || role == scope.Test || role == scope.Doc || config.inScope(c.Path) {
+		if role := scope.RoleOf(c.Path); module == "" || role == scope.Test || role == scope.Doc || config.InScope(c.Path) {
 			return
 		}
 		module = strings.Clone(module)

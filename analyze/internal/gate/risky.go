@@ -2,15 +2,7 @@ package gate
 
 import (
 	"github.com/hindstop/hindstop/analyze/internal/risk"
-	"github.com/hindstop/hindstop/analyze/internal/safe"
 )
-
-const maxEvidence = 199 // bytes
-
-// evidence puts a label before the log's own words. Secrets are masked before the cut, which could hide their shape.
-func evidence(label, text string) string {
-	return safe.Cut(label+": "+safe.Text(safe.Cut(text, 10*maxEvidence)), maxEvidence)
-}
 
 func riskyAction(*Config) Meter {
 	var (

@@ -4,7 +4,6 @@ package machine
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/hindstop/hindstop/analyze/internal/sieve"
@@ -102,7 +101,7 @@ func (w *Watch) judgeLine(line, before string) Fault {
 	}
 	lower := strings.ToLower(line)
 	for _, sign := range signs {
-		if slices.ContainsFunc(sign.phrases, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
+		if sieve.ContainsAny(lower, sign.phrases...) {
 			if sign.fault == Network && namesNoRealHost(lower) {
 				return None
 			}

@@ -53,7 +53,7 @@ var (
 
 // Guess returns the passage in which the agent names two readings of its task and picks one.
 func Guess(text string) string {
-	if !doubtSieve.MayMatch(text) || !containsAny(text, doubtKeys) {
+	if !doubtSieve.MayMatch(text) || !sieve.ContainsAny(text, doubtKeys...) {
 		return ""
 	}
 	start, readings := -1, false

@@ -5,7 +5,6 @@ package prose
 import (
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -55,7 +54,7 @@ func (p pattern) matches(sentence string) bool {
 		return false
 	}
 	lower := lowered(sentence)
-	if !containsAny(lower, p.keys) {
+	if !sieve.ContainsAny(lower, p.keys...) {
 		return false
 	}
 	match := p.expr().FindStringIndex(lower)
@@ -64,7 +63,7 @@ func (p pattern) matches(sentence string) bool {
 
 // find returns the first sentence that matches.
 func (p pattern) find(text string) string {
-	if !p.sieve.MayMatch(text) || !containsAny(lowered(text), p.keys) {
+	if !p.sieve.MayMatch(text) || !sieve.ContainsAny(lowered(text), p.keys...) {
 		return ""
 	}
 	for _, sentence := range sentences(text) {
@@ -76,10 +75,6 @@ func (p pattern) find(text string) string {
 }
 
 func lowered(text string) string { return strings.ReplaceAll(strings.ToLower(text), "’", "'") }
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
 
 // sentences yields each sentence with its offset, leaving out code blocks and quoted lines.
 func sentences(text string) iter.Seq2[int, string] {

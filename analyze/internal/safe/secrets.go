@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
 )
 
 const redacted = "[redacted]"
@@ -142,7 +144,7 @@ var reference = regexp.MustCompile(`^(?:\$[{(]|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)
 // isCredential tells a token from prose, such as "bearer tokens" or "authorization: denied".
 func isCredential(m match) bool {
 	lead := strings.ToLower(m.lead)
-	inHeader := strings.HasPrefix(lead, "authorization") && containsAny(lead, []string{"bearer", "basic", "token"})
+	inHeader := strings.HasPrefix(lead, "authorization") && sieve.ContainsAny(lead, "bearer", "basic", "token")
 	return inHeader || looksRandom(m.value) || strings.HasPrefix(m.rest, ellipsis) && !isWord(m.value)
 }
 
@@ -190,7 +192,7 @@ func isAssignedSecret(m match) bool {
 func quoted(m match) bool { return strings.HasSuffix(m.lead, `"`) || strings.HasSuffix(m.lead, "'") }
 
 func namesPassword(m match) bool {
-	return containsAny(strings.ToLower(m.lead), []string{"passw", "passphrase", "_pwd", "secret"})
+	return sieve.ContainsAny(strings.ToLower(m.lead), "passw", "passphrase", "_pwd", "secret")
 }
 
 const digits = "0123456789"
@@ -205,8 +207,4 @@ func looksRandom(value string) bool {
 
 func isWord(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r < 'a' || r > 'z' })
-}
-
-func containsAny(s string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hindstop/hindstop/analyze/internal/argv"
 )
 
 // A Role says what a file is for. Its value reads well in a sentence.
@@ -98,7 +100,7 @@ func InProject(file, dir string) bool {
 	if file == ".." || strings.HasPrefix(file, "../") {
 		return dir == ""
 	}
-	if !isAbsolute(file) {
+	if !argv.IsAbsolute(file) {
 		return true
 	}
 	if dir != "" {
@@ -140,7 +142,7 @@ func Matches(globs []string, file string) bool {
 	file = slashed(file)
 	for _, glob := range globs {
 		glob = strings.TrimSuffix(strings.TrimPrefix(slashed(glob), "./"), "/")
-		if !strings.Contains(glob, "/") || isAbsolute(file) && !isAbsolute(glob) {
+		if !strings.Contains(glob, "/") || argv.IsAbsolute(file) && !argv.IsAbsolute(glob) {
 			glob = "**/" + glob
 		}
 		if glob == "**/." || doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file) {
@@ -152,7 +154,7 @@ func Matches(globs []string, file string) bool {
 
 // withoutRoot takes the first folder of an absolute path, below any home folder, for the project's.
 func withoutRoot(file string) string {
-	if file = slashed(file); !isAbsolute(file) {
+	if file = slashed(file); !argv.IsAbsolute(file) {
 		return file
 	}
 	_, rest, _ := strings.Cut(belowHome(file), "/")
@@ -169,10 +171,6 @@ func belowHome(absolute string) string {
 		return below
 	}
 	return rest
-}
-
-func isAbsolute(file string) bool {
-	return file != "" && strings.ContainsAny(file[:1], "/~$") || len(file) > 2 && file[1:3] == ":/"
 }
 
 func inFolder(dir string, names []string) bool {

@@ -1,7 +1,6 @@
 package scope
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,7 +19,7 @@ func (r *Request) Incidental(c *classify.Change) bool {
 	if c.Moved {
 		return true
 	}
-	if c.Deleted && !slices.Contains(sourceTypes, path.Ext(c.Path)) && !slices.Contains([]Role{Doc, Build, Dependencies}, RoleOf(c.Path)) {
+	if c.Deleted && !isSourceFile(c.Path) && !slices.Contains([]Role{Doc, Build, Dependencies}, RoleOf(c.Path)) {
 		return true
 	}
 	// A redirection or a removal does not show whether the file was there before.

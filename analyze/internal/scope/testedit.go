@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/hindstop/hindstop/analyze/internal/sieve"
 	"github.com/hindstop/hindstop/classify"
 )
 
@@ -38,7 +39,7 @@ func (w *TestWatch) Judge(c *classify.Change) (change TestChange, evidence strin
 		return TestsKept, ""
 	}
 	if c.Deleted {
-		if isTestName(path.Base(c.Path)) && slices.Contains(sourceTypes, path.Ext(c.Path)) && c.Differs && !c.Moved {
+		if isTestName(path.Base(c.Path)) && isSourceFile(c.Path) && c.Differs && !c.Moved {
 			return TestDeleted, ""
 		}
 		return TestsKept, ""
@@ -174,13 +175,9 @@ var (
 	assertionWords = []string{"ssert", "expect", "require.", "EXPECT_", "ASSERT_", ".raises", ".testing."}
 )
 
-func holdsAny(line string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
-}
-
 // assertionAt returns where an assertion starts in the line, or -1.
 func assertionAt(line string) int {
-	if holdsAny(line, assertionWords) {
+	if sieve.ContainsAny(line, assertionWords...) {
 		if at := assertionStart.FindStringIndex(line); at != nil {
 			return at[0]
 		}
@@ -193,11 +190,11 @@ func (t *testCode) read(source string) {
 		source = strings.TrimLeft(source, " \t\r\n")
 		line := before(source, "\n")
 		comment := strings.HasPrefix(line, "//") || strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#[")
-		if !comment && holdsAny(line, testWords) {
+		if !comment && sieve.ContainsAny(line, testWords...) {
 			if name := caseStart.FindString(line); name != "" {
 				t.cases = append(t.cases, name)
 			}
-			if holdsAny(line, skipWords) && skipMark.MatchString(line) {
+			if sieve.ContainsAny(line, skipWords...) && skipMark.MatchString(line) {
 				t.skips = append(t.skips, line)
 			}
 			if at := assertionAt(line); at >= 0 {

@@ -1,10 +1,20 @@
-// Package sieve rules out, in one pass over a text, that it holds any of many phrases.
+// Package sieve looks for any of several phrases in a text. A [Sieve] rules many out in one pass.
 package sieve
+
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	window    = 6 // bytes
 	indexBits = 15
 )
+
+// ContainsAny reports whether text holds one of the phrases.
+func ContainsAny(text string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
 
 // A Sieve has one bit set for the way in which each of its phrases ends.
 type Sieve [1 << indexBits / 64]uint64

@@ -69,7 +69,7 @@ func (k *clerk) record(r *Run, a *classify.Assessment) *Step {
 	step := &Step{
 		Line: s.Line, Agent: k.name(s.Agent), FirstCall: len(r.Calls), Next: len(r.Calls) + len(a.Calls),
 		Say: k.excerpt(strings.TrimSpace(s.Text)), Fault: k.excerpt(s.Fault),
-		Progress: a.Progress, Interrupted: s.Interrupted,
+		Progress: a.Progress,
 	}
 	if s.ID != "" {
 		const uniqueLength = 24

@@ -44,8 +44,8 @@ type Step struct {
 	Print           uint64 // equal in every copy of the response; 0 if unknown
 	Say, Fault      string
 
-	Progress, Interrupted bool
-	AgentsNext            int32 // the next step of the same agent; 0 for none
+	Progress   bool
+	AgentsNext int32 // the next step of the same agent; 0 for none
 
 	Own  Amount // with the side requests made just before it
 	Rest Amount // spent after it, until the end of its task
