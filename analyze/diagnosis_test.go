@@ -19,7 +19,7 @@ func explain(t testing.TB, log []byte, settings ...string) *analyze.Report {
 	if err := policy.Set(settings...); err != nil {
 		t.Fatal(err)
 	}
-	run, err := analyze.Read(bytes.NewReader(log), analyze.Options{Policy: policy})
+	run, err := analyze.Read(bytes.NewReader(log), analyze.ReadOptions{Policy: policy})
 	if err != nil {
 		t.Fatal(err)
 	}

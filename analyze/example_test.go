@@ -11,7 +11,7 @@ import (
 )
 
 func ExampleRead() {
-	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.Options{Name: "run.jsonl"})
+	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.ReadOptions{Name: "run.jsonl"})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func ExampleParsePolicy() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.Options{Policy: policy})
+	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.ReadOptions{Policy: policy})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func ExampleParsePolicy() {
 }
 
 func ExampleRun_Handoff() {
-	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.Options{Detailed: true})
+	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.ReadOptions{Detailed: true})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func ExampleRun_Handoff() {
 func ExampleSummarize() {
 	var reports []*analyze.Report
 	for _, name := range []string{"missing-exit", "healthy-polling"} {
-		run, err := analyze.Read(bytes.NewReader(fixtures.Log(name)), analyze.Options{Name: name})
+		run, err := analyze.Read(bytes.NewReader(fixtures.Log(name)), analyze.ReadOptions{Name: name})
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -84,7 +84,7 @@ func ExampleWatch() {
 func ExampleTune() {
 	var samples []*analyze.Sample
 	for name, outcome := range map[string]analyze.Outcome{"missing-exit": analyze.Failure, "healthy-polling": analyze.Success} {
-		sample, err := analyze.ReadSample(bytes.NewReader(fixtures.Log(name)), analyze.Options{Name: name})
+		sample, err := analyze.ReadSample(bytes.NewReader(fixtures.Log(name)), analyze.ReadOptions{Name: name})
 		if err != nil {
 			log.Fatal(err)
 		}

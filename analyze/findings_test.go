@@ -50,7 +50,7 @@ func unanswered(b *f.Builder) []byte {
 
 func readDetailed(t *testing.T, log []byte) *analyze.Run {
 	t.Helper()
-	run, err := analyze.Read(strings.NewReader(unquoteLists.Replace(string(log))), analyze.Options{Detailed: true})
+	run, err := analyze.Read(strings.NewReader(unquoteLists.Replace(string(log))), analyze.ReadOptions{Detailed: true})
 	if err != nil {
 		t.Fatal(err)
 	}

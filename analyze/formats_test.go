@@ -124,7 +124,7 @@ var logForms = []logForm{
 
 func reportOn(t *testing.T, log string) *analyze.Report {
 	t.Helper()
-	run, err := analyze.Read(strings.NewReader(log), analyze.Options{})
+	run, err := analyze.Read(strings.NewReader(log), analyze.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

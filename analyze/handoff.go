@@ -100,7 +100,7 @@ type Rollback struct {
 // How much of the log's words a hand-off quotes, in bytes.
 const briefQuote, fullQuote = 160, 400
 
-// Handoff describes the run at one moment. It quotes more if the log was read with [Options.Detailed].
+// Handoff describes the run at one moment. It quotes more if the log was read with [ReadOptions.Detailed].
 func (r *Run) Handoff(o HandoffOptions) (*Handoff, error) {
 	s, err := r.sceneAt(o)
 	if err != nil {

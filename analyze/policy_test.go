@@ -11,7 +11,7 @@ import (
 
 func TestSetLeavesEarlierRunsAlone(t *testing.T) {
 	policy := analyze.DefaultPolicy()
-	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.Options{Policy: policy})
+	run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.ReadOptions{Policy: policy})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,8 +19,8 @@ var ErrNotALog = eventlog.ErrNotALog
 // whole JSON record: it is empty, cut short, or some other kind of text.
 var ErrNoRecord = eventlog.ErrNoRecord
 
-// Options say how to read a log. The zero value is ready to use.
-type Options struct {
+// ReadOptions say how to read a log. The zero value is ready to use.
+type ReadOptions struct {
 	Name     string  // what reports and errors call the log
 	Format   string  // one of [Formats]; empty to go by the content
 	Policy   *Policy // nil for the default policy
@@ -36,9 +36,9 @@ type Run struct {
 
 // Read reads a log, which may be compressed with gzip or zstd. A damaged line
 // is skipped and listed in the report's warnings; it is not an error.
-func Read(log io.Reader, o Options) (*Run, error) { return readWatched(log, o, nil) }
+func Read(log io.Reader, o ReadOptions) (*Run, error) { return readWatched(log, o, nil) }
 
-func readWatched(log io.Reader, o Options, watch func(int, *classify.Step)) (*Run, error) {
+func readWatched(log io.Reader, o ReadOptions, watch func(int, *classify.Step)) (*Run, error) {
 	p := o.Policy.settings()
 	t, err := trace.Read(log, trace.Options{Format: o.Format, Policy: p, Detailed: o.Detailed, Watch: watch})
 	if err != nil {

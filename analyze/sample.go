@@ -29,7 +29,7 @@ type Sample struct {
 }
 
 // ReadSample reads a log as [Read] does, and keeps only what tuning needs.
-func ReadSample(log io.Reader, o Options) (*Sample, error) {
+func ReadSample(log io.Reader, o ReadOptions) (*Sample, error) {
 	var peers peer.Watch
 	run, err := readWatched(log, o, peers.Add)
 	if err != nil {

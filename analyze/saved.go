@@ -20,7 +20,7 @@ const (
 // ReadBatch reads one log, as [Read] does, or else reports that were saved as JSON or
 // JSON Lines, and says which. Saved reports keep the policy that they were made under.
 // Their text is made safe again, and one that contradicts itself is an error.
-func ReadBatch(input io.Reader, o Options) (b *Batch, saved bool, err error) {
+func ReadBatch(input io.Reader, o ReadOptions) (b *Batch, saved bool, err error) {
 	name := o.Name
 	defer func() {
 		if err != nil && name != "" {

@@ -34,7 +34,7 @@ func TestSavedResultsAreUntrusted(t *testing.T) {
 		`{"schema":1,"file":"a","verdict":null}`:                                                `has no "verdict"`,
 		`{"schema":1,"unreadable":[],"runs":[null]}`:                                            `has no "file"`,
 	} {
-		b, saved, err := analyze.ReadBatch(strings.NewReader(input), analyze.Options{})
+		b, saved, err := analyze.ReadBatch(strings.NewReader(input), analyze.ReadOptions{})
 		got := fmt.Sprint(err)
 		if err == nil {
 			analyze.Summarize(b.Runs)
@@ -48,7 +48,7 @@ func TestSavedResultsAreUntrusted(t *testing.T) {
 }
 
 func TestAnIndexIsNotSavedResults(t *testing.T) {
-	_, saved, err := analyze.ReadBatch(strings.NewReader(`{"schema":1,"runs":["a.jsonl"]}`), analyze.Options{})
+	_, saved, err := analyze.ReadBatch(strings.NewReader(`{"schema":1,"runs":["a.jsonl"]}`), analyze.ReadOptions{})
 	if saved || !errors.Is(err, analyze.ErrNotALog) {
 		t.Errorf("saved %v, error %v", saved, err)
 	}
@@ -56,7 +56,7 @@ func TestAnIndexIsNotSavedResults(t *testing.T) {
 
 func TestAStreamCutBeforeAnyTextSaysSo(t *testing.T) {
 	const gzipHeader = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03"
-	if _, _, err := analyze.ReadBatch(strings.NewReader(gzipHeader), analyze.Options{}); !strings.Contains(fmt.Sprint(err), "cut short") {
+	if _, _, err := analyze.ReadBatch(strings.NewReader(gzipHeader), analyze.ReadOptions{}); !strings.Contains(fmt.Sprint(err), "cut short") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -67,7 +67,7 @@ func TestAnOversizedReportIsRefused(t *testing.T) {
 	for range 65 {
 		input = append(input, strings.NewReader(mebibyte))
 	}
-	if _, _, err := analyze.ReadBatch(io.MultiReader(input...), analyze.Options{}); !strings.Contains(fmt.Sprint(err), "over the limit of 64 MiB") {
+	if _, _, err := analyze.ReadBatch(io.MultiReader(input...), analyze.ReadOptions{}); !strings.Contains(fmt.Sprint(err), "over the limit of 64 MiB") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -80,7 +80,7 @@ func TestNoMissingFieldPanics(t *testing.T) {
 			continue
 		}
 		damaged := string(data[:at+1]) + "x" + string(data[at+1:])
-		if b, _, err := analyze.ReadBatch(strings.NewReader(damaged), analyze.Options{}); err == nil {
+		if b, _, err := analyze.ReadBatch(strings.NewReader(damaged), analyze.ReadOptions{}); err == nil {
 			b.Runs[0].SetOutcome(analyze.Success)
 			if s := analyze.Summarize(b.Runs); s.Stopped != 1 {
 				t.Errorf("without the member at byte %d, %d runs are stopped", at, s.Stopped)

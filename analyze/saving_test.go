@@ -156,7 +156,7 @@ func TestCuttingALogAfterItsStopKeepsTheStop(t *testing.T) {
 		}
 		policy := []*analyze.Policy{analyze.DefaultPolicy(), analyze.StrictPolicy()}[seed%2]
 		read := func(log []byte) *analyze.Report {
-			run, err := analyze.Read(bytes.NewReader(log), analyze.Options{Policy: policy})
+			run, err := analyze.Read(bytes.NewReader(log), analyze.ReadOptions{Policy: policy})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -27,7 +27,7 @@ func scored(t *testing.T, logs ...string) []*analyze.Report {
 	t.Helper()
 	var saved bytes.Buffer
 	for i, log := range logs {
-		b, wasSaved, err := analyze.ReadBatch(strings.NewReader(log), analyze.Options{Name: fmt.Sprint(i)})
+		b, wasSaved, err := analyze.ReadBatch(strings.NewReader(log), analyze.ReadOptions{Name: fmt.Sprint(i)})
 		if err != nil || wasSaved {
 			t.Fatalf("log %d: saved %v, error %v", i, wasSaved, err)
 		}
@@ -35,7 +35,7 @@ func scored(t *testing.T, logs ...string) []*analyze.Report {
 			t.Fatal(err)
 		}
 	}
-	b, _, err := analyze.ReadBatch(&saved, analyze.Options{})
+	b, _, err := analyze.ReadBatch(&saved, analyze.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

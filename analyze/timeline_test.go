@@ -17,7 +17,7 @@ func TestTimelineReplaysAnotherLimit(t *testing.T) {
 		if err := policy.Set(settings...); err != nil {
 			t.Fatal(err)
 		}
-		run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.Options{Policy: policy})
+		run, err := analyze.Read(bytes.NewReader(fixtures.Log("demo")), analyze.ReadOptions{Policy: policy})
 		if err != nil {
 			t.Fatal(err)
 		}

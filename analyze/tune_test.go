@@ -44,7 +44,7 @@ func pastSamples(t testing.TB, count int) (samples []*analyze.Sample, logs [][]b
 	t.Helper()
 	for n := range count {
 		log, outcome := pastRun(n)
-		s, err := analyze.ReadSample(bytes.NewReader(log), analyze.Options{Name: fmt.Sprintf("run%d.jsonl", n)})
+		s, err := analyze.ReadSample(bytes.NewReader(log), analyze.ReadOptions{Name: fmt.Sprintf("run%d.jsonl", n)})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -77,7 +77,7 @@ func TestTuningAgreesWithReportsUnderTheWrittenPolicy(t *testing.T) {
 	var stopped, listed []string
 	var saved, spent float64
 	for i, log := range logs {
-		run, err := analyze.Read(bytes.NewReader(log), analyze.Options{Policy: written})
+		run, err := analyze.Read(bytes.NewReader(log), analyze.ReadOptions{Policy: written})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -162,7 +162,7 @@ func BenchmarkTune10000(b *testing.B) {
 	samples := make([]*analyze.Sample, runs)
 	read := func(b *testing.B) {
 		for i := range samples {
-			s, err := analyze.ReadSample(bytes.NewReader(logs[i%distinct]), analyze.Options{})
+			s, err := analyze.ReadSample(bytes.NewReader(logs[i%distinct]), analyze.ReadOptions{})
 			if err != nil {
 				b.Fatal(err)
 			}

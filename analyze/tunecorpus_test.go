@@ -52,7 +52,7 @@ func gradedSamples(b *testing.B, folder, verdicts string) (samples []*analyze.Sa
 		if err != nil {
 			b.Fatal(err)
 		}
-		s, err := analyze.ReadSample(bytes.NewReader(log), analyze.Options{Name: name})
+		s, err := analyze.ReadSample(bytes.NewReader(log), analyze.ReadOptions{Name: name})
 		if err != nil {
 			b.Fatal(err)
 		}

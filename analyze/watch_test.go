@@ -119,7 +119,7 @@ func TestWatchEqualsRead(t *testing.T) {
 		}
 		alerts, watched := watchBeats(t, "extends = 'strict'", false, beats...)
 		policy, _ := analyze.ParsePolicy("policy", strings.NewReader("extends = 'strict'"))
-		read, err := analyze.Read(bytes.NewReader(log), analyze.Options{Policy: policy, Detailed: true})
+		read, err := analyze.Read(bytes.NewReader(log), analyze.ReadOptions{Policy: policy, Detailed: true})
 		if err != nil {
 			t.Fatal(err)
 		}

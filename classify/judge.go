@@ -138,7 +138,7 @@ func (jd *Judge) call(who *agent, s *Step, j *Judgement) visit {
 	v := visit{
 		index: int32(jd.calls), step: int32(s.Number), kind: j.Kind, outcome: j.Outcome,
 		group: xxh3.HashString(j.Group), args: argsKey(c), inline: what.inline,
-		waited: waited(s, j, what.wait) || !who.rested.IsZero() && s.Start.Sub(who.rested) >= longWait, transient: j.Transient,
+		waited: waited(s, j, what.wait) || !who.rested.IsZero() && s.Start.Sub(who.rested) >= longWait, transient: j.transient,
 	}
 	if j.Outcome == NotRun || j.Outcome == Unanswered {
 		return v

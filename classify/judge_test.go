@@ -51,8 +51,8 @@ func TestOutcomes(t *testing.T) {
 		{&Call{Tool: "t"}, Unanswered, "", false},
 	}
 	for _, tt := range tests {
-		if j := judgeAll(tt.call)[0]; j.Outcome != tt.outcome || j.Error != tt.message || j.Transient != tt.transient {
-			t.Errorf("%s %q: %s %q, transient %v", tt.call.Command, tt.call.Result.Text, j.Outcome, j.Error, j.Transient)
+		if j := judgeAll(tt.call)[0]; j.Outcome != tt.outcome || j.Error != tt.message || j.transient != tt.transient {
+			t.Errorf("%s %q: %s %q, transient %v", tt.call.Command, tt.call.Result.Text, j.Outcome, j.Error, j.transient)
 		}
 	}
 }

@@ -19,15 +19,16 @@ type Judgement struct {
 
 	ArgsKey, ResultKey uint64 // equal for questions, and for answers, that are the same; not stable between releases
 
-	Outcome   Outcome
-	Error     string // the line of the result that names the failure
-	ErrorKey  uint64 // equal for failures that are the same
-	Transient bool   // waiting may cure the failure
+	Outcome  Outcome
+	Error    string // the line of the result that names the failure
+	ErrorKey uint64 // equal for failures that are the same
 
 	Progress bool
 	Laps     int // laps of the loop that this call continues
 	Changes  []Change
 	Tests    *TestRun // nil unless the result reports on tests
+
+	transient bool // waiting may cure the failure
 }
 
 // An Outcome is the meaning of a result.
@@ -52,7 +53,8 @@ type Command struct {
 	Input    string   // a here-document or here-string
 	Wrappers []string // the words that were taken off, outermost first
 	Elevated bool     // run through sudo or the like
-	Piped    bool     // reads the output of the command before it
+
+	piped bool // reads the output of the command before it
 }
 
 // A Change is what a call did to one file.

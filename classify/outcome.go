@@ -28,7 +28,7 @@ func judgeOutcome(j *Judgement) {
 		j.Outcome, j.Error = outcomeOfText(j, text)
 	}
 	if j.Outcome == Failed {
-		j.Transient = result.State != Denied && j.Tests == nil && isTransient(j.Error)
+		j.transient = result.State != Denied && j.Tests == nil && isTransient(j.Error)
 	}
 }
 
@@ -81,7 +81,7 @@ func endsInViewer(commands []Command) bool {
 		return false
 	}
 	last := commands[len(commands)-1]
-	return !last.Piped && last.Input == "" && slices.Contains([]string{"cat", "head", "tail", "grep", "nl"}, last.Name)
+	return !last.piped && last.Input == "" && slices.Contains([]string{"cat", "head", "tail", "grep", "nl"}, last.Name)
 }
 
 func saysNothingFound(text string) bool {

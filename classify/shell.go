@@ -70,9 +70,9 @@ func parseScript(line string) script {
 			role.rank, role.path = min(role.rank, rankAside), ""
 		case inv.captured:
 			role.rank = rankSetup // it says more than the echo that shows its result
-		case inv.Piped && !inv.takesOver(role, producer):
+		case inv.piped && !inv.takesOver(role, producer):
 			continue
-		case inv.Piped && role.rank == rankLook:
+		case inv.piped && role.rank == rankLook:
 			shown--
 			fallthrough
 		default:

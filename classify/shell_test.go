@@ -92,7 +92,7 @@ func TestScriptCommands(t *testing.T) {
 			if c.Dir != "" {
 				text = c.Dir + ":" + text
 			}
-			if c.Piped {
+			if c.piped {
 				text = "|" + text
 			}
 			if c.Elevated {

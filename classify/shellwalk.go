@@ -96,7 +96,7 @@ func (w *shellWalker) subshell(list []*syntax.Stmt, captured bool) {
 
 func (w *shellWalker) statement(stmt *syntax.Stmt, piped bool) {
 	var inv invocation
-	inv.Piped = piped
+	inv.piped = piped
 	if piped && len(w.found) > 0 {
 		inv.Input, _ = w.found[len(w.found)-1].prints()
 	}

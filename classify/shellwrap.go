@@ -175,8 +175,8 @@ func foundGlob(args []string) string {
 // withItems gives the command that xargs runs a stand-in for its items.
 func (w *shellWalker) withItems(words, options []string, xargs invocation) []string {
 	items := unknownItems
-	for i := len(w.found) - 1; xargs.Piped && i >= max(0, len(w.found)-maxShellDepth); i-- {
-		if stage := &w.found[i]; !stage.Piped {
+	for i := len(w.found) - 1; xargs.piped && i >= max(0, len(w.found)-maxShellDepth); i-- {
+		if stage := &w.found[i]; !stage.piped {
 			if stage.Name == "find" {
 				items = foundGlob(stage.Args)
 			}

@@ -30,7 +30,7 @@ func circumstancesOf(commands []Command) (c runner.Circumstances) {
 		switch command := &commands[i]; {
 		case command.Name == "tail", command.Name == "head", command.Name == "grep":
 			c.Filtered = true
-		case command.Piped:
+		case command.piped:
 			c.Filtered = c.Filtered || command.Name != "tee" && command.Name != "cat"
 		case startsTests(command):
 			c.FailFast = c.FailFast || slices.ContainsFunc(command.Args, isFailFastFlag)
@@ -46,7 +46,7 @@ func suiteOf(commands []Command) string {
 	var parts []string
 	for i := range commands {
 		c := &commands[i]
-		if anyRunner && !startsTests(c) || !anyRunner && (c.Piped || isBystander(c.Name)) {
+		if anyRunner && !startsTests(c) || !anyRunner && (c.piped || isBystander(c.Name)) {
 			continue
 		}
 		words := testSelection(c)

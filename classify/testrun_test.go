@@ -12,7 +12,7 @@ func testCommands(line string) (commands []Command) {
 	for part := range strings.SplitSeq(line, " && ") {
 		for i, stage := range strings.Split(part, " | ") {
 			words := strings.Fields(stage)
-			commands = append(commands, Command{Name: words[0], Args: words[1:], Dir: dir, Piped: i > 0})
+			commands = append(commands, Command{Name: words[0], Args: words[1:], Dir: dir, piped: i > 0})
 			if words[0] == "cd" {
 				dir = words[1]
 			}

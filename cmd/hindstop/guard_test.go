@@ -64,7 +64,7 @@ func (r *guardRun) checkOutput(want []byte) {
 }
 
 func explainLog(t *testing.T, log []byte) *analyze.Report {
-	run, err := analyze.Read(bytes.NewReader(log), analyze.Options{})
+	run, err := analyze.Read(bytes.NewReader(log), analyze.ReadOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

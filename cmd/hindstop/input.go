@@ -29,9 +29,9 @@ func defineReadFlags(flags *pflag.FlagSet) *readFlags {
 	return f
 }
 
-func (f *readFlags) options() (analyze.Options, error) {
+func (f *readFlags) options() (analyze.ReadOptions, error) {
 	policy, err := f.policy.load()
-	return analyze.Options{Format: f.format, Policy: policy}, err
+	return analyze.ReadOptions{Format: f.format, Policy: policy}, err
 }
 
 // inputs returns the files that a command reads: the given ones, and the policy's.

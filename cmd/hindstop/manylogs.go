@@ -13,7 +13,7 @@ import (
 
 // readFiles calls keep from several goroutines at once, with options that name the file, and reports
 // each unreadable one on standard error. Only finding no log at all is an error.
-func readFiles[T any](c console, options analyze.Options, files []batch.File, keep func(io.Reader, analyze.Options) (T, error)) (batch.Result[T], error) {
+func readFiles[T any](c console, options analyze.ReadOptions, files []batch.File, keep func(io.Reader, analyze.ReadOptions) (T, error)) (batch.Result[T], error) {
 	known := func(format string) bool { return strings.EqualFold(format, options.Format) }
 	if options.Format != "" && !slices.ContainsFunc(analyze.Formats(), known) {
 		return batch.Result[T]{}, fmt.Errorf("unknown input format %q; choose from %s", options.Format, strings.Join(analyze.Formats(), ", "))

@@ -65,7 +65,7 @@ func TestScoreFormatsKeepHostileTextAsText(t *testing.T) {
 			}
 		},
 		"jsonl": func(t *testing.T, out string) {
-			b, _, err := analyze.ReadBatch(strings.NewReader(out), analyze.Options{})
+			b, _, err := analyze.ReadBatch(strings.NewReader(out), analyze.ReadOptions{})
 			if err != nil || len(b.Runs) != len(names) || strings.Count(out, "\n") != logs {
 				t.Errorf("error %v, or the wrong runs", err)
 			}

@@ -55,7 +55,7 @@ func openBatch(path string) (b *analyze.Batch, saved bool, err error) {
 		return nil, false, plainPathError(path, err)
 	}
 	defer file.Close() //nolint:errcheck // only read
-	b, saved, err = analyze.ReadBatch(file, analyze.Options{Name: path})
+	b, saved, err = analyze.ReadBatch(file, analyze.ReadOptions{Name: path})
 	return b, saved, plainPathError(path, err)
 }
 
@@ -84,7 +84,7 @@ func (f *scoreFlags) readBatch(c console, files []batch.File) (*analyze.Batch, e
 	if err != nil {
 		return nil, err
 	}
-	read, err := readFiles(c, options, files, func(content io.Reader, o analyze.Options) (in scoreInput, err error) {
+	read, err := readFiles(c, options, files, func(content io.Reader, o analyze.ReadOptions) (in scoreInput, err error) {
 		in.Batch, in.saved, err = analyze.ReadBatch(content, o)
 		return in, err
 	})

@@ -145,7 +145,7 @@ func (f *tuneFlags) checkOutputs(files []batch.File) error {
 	return cmp.Or(checkNotAnInput(f.write, inputs), f.output.check(f.read.inputs(inputs)))
 }
 
-func (f *tuneFlags) readSamples(c console, o analyze.Options, files []batch.File, result *render.Tunings) ([]*analyze.Sample, error) {
+func (f *tuneFlags) readSamples(c console, o analyze.ReadOptions, files []batch.File, result *render.Tunings) ([]*analyze.Sample, error) {
 	read, err := readFiles(c, o, files, analyze.ReadSample)
 	if err != nil {
 		return nil, err

@@ -41,7 +41,7 @@ func TestEveryFileIsAccountedFor(t *testing.T) {
 		"n/index.json n/cut.json": {"", "n/cut.json n/index.json", 0},
 	} {
 		result := Read(Find(strings.Fields(operands)), Streams{In: strings.NewReader(chat)}, func(path string, content io.Reader) (string, error) {
-			_, err := analyze.Read(content, analyze.Options{Name: path})
+			_, err := analyze.Read(content, analyze.ReadOptions{Name: path})
 			return path, err
 		})
 		var logs, unreadable []string

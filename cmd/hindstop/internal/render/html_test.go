@@ -16,7 +16,7 @@ import (
 
 func runHTML(t testing.TB, log []byte) string {
 	t.Helper()
-	run, err := analyze.Read(bytes.NewReader(log), analyze.Options{Name: "run.jsonl", Detailed: true})
+	run, err := analyze.Read(bytes.NewReader(log), analyze.ReadOptions{Name: "run.jsonl", Detailed: true})
 	if err != nil {
 		t.Fatal(err)
 	}
