@@ -36,8 +36,9 @@ func (m *masker) hash(line string) uint64 {
 	if copied == 0 {
 		return xxh3.HashString(line)
 	}
-	m.buffer = append(out, line[copied:]...)
-	return xxh3.Hash(m.buffer)
+	out = append(out, line[copied:]...)
+	m.buffer = out
+	return xxh3.Hash(out)
 }
 
 // withoutTempNames blanks the random names of temporary files and folders.
