@@ -132,6 +132,15 @@ func TestLoopsAsTheyReallyLook(t *testing.T) {
 				f.Write("a.py", fmt.Sprint("LIMIT = 60 # try ", i)), f.Fail("make check", "error: the limit must be at most 20"),
 			}
 		}), classify.PromptConflict, classify.Oscillating},
+		{"two formatters that undo each other", rounds(5, func(int) []f.Call {
+			return []f.Call{
+				f.Bash("eslint --fix a.js", ""), f.Fail("prettier --check a.js", "error: not formatted"),
+				f.Bash("prettier --write a.js", "a.js"), f.Fail("eslint a.js", "error: wrong quotes"),
+			}
+		}), classify.PromptConflict, classify.Oscillating},
+		{"cure after cure for one error", rounds(14, func(i int) []f.Call {
+			return []f.Call{f.Fail("./serve", "error: the port is in use"), f.Bash(fmt.Sprint("kill ", 700+i), "")}
+		}), classify.DeterministicError, classify.Frozen},
 		{"two versions installed in turn", rounds(5, func(int) []f.Call {
 			return []f.Call{
 				f.Bash("pip install lib==1", "Installed lib 1"), f.Fail("python app.py", "error: app needs lib 2"),
@@ -214,6 +223,10 @@ func TestWhatOnlyLooksLikeALoop(t *testing.T) {
 			}
 			return b
 		}(),
+		"breaking and restoring one line after another": rounds(9, func(i int) []f.Call {
+			sound, broken := fmt.Sprintf("if f%d():", i), fmt.Sprintf("if not f%d():", i)
+			return []f.Call{f.Edit("a.py", sound, broken), f.Fail("pytest", fmt.Sprintf("FAILED t.py::test_%d\n1 failed in 1s", i)), f.Edit("a.py", broken, sound)}
+		}),
 		"paging forward": rounds(12, func(i int) []f.Call { return []f.Call{tool("next_page", "", numbered("entry %d", 9*i, 9*i+9))} }),
 		"one edit across many files": rounds(12, func(i int) []f.Call {
 			return []f.Call{f.Edit(fmt.Sprintf("m%d.py", i), "(c) 2025", "(c) 2026")}

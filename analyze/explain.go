@@ -28,7 +28,9 @@ func (r *Run) Report() *Report {
 	rep.Score, rep.Fingerprint = rep.score(), history.Fingerprint(r.trace, r.name)
 	rep.Verdict = rep.verdict()
 	rep.Headline = rep.headline()
-	rep.Why, rep.Fix = rep.reason()
+	if rep.Why, rep.Fix = rep.reason(); rep.Totals.Steps == 0 {
+		rep.Why = cmp.Or(r.trace.EarlyFault, "The log ends before the first one, and gives no reason.")
+	}
 	safe.Scrub(rep)
 	return rep
 }

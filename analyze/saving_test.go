@@ -133,10 +133,15 @@ func TestCostComesFromTheBestSource(t *testing.T) {
 func TestReportsMaskSecretsAndControlSequences(t *testing.T) {
 	const secret = "hunter2hunter2"
 	log := rounds(8, func(int) []f.Call {
-		return []f.Call{f.Fail("curl https://me:"+secret+"@a.example", "error: \x1b[2Jbad password="+secret)}
+		return []f.Call{
+			f.Fail("curl https://me:"+secret+"@a.example", "error: \x1b[2Jbad password="+secret),
+			{Tool: "sign_in", Args: map[string]string{"password": secret}, Result: "no"},
+			f.Bash("docker login -u me -p "+secret, "no"),
+			f.Write("db://me:"+secret+"@host/API_TOKEN="+secret+".txt", ""),
+		}
 	})
 	report := explain(t, log.Bytes())
-	if text := fmt.Sprintf("%+v", report); len(report.Loops) != 1 || strings.Contains(text, secret) || strings.Contains(text, "\x1b") {
+	if text := fmt.Sprintf("%+v", report); len(report.Loops) != 1 || len(report.Loops[0].Samples) != 4 || strings.Contains(text, secret) || strings.Contains(text, "\x1b") {
 		t.Errorf("unsafe text in %s", text)
 	}
 }

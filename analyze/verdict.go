@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -106,16 +107,22 @@ func (rep *Report) concerns() []string {
 	return concerns
 }
 
-// mainLoop returns the costliest loop that a stop cuts short or, in a run without a stop, the costliest of all.
+// mainLoop returns the loop that the first stop cuts short or, in a run without a stop, the costliest.
 func (rep *Report) mainLoop() *Loop {
-	for i, l := range rep.Loops {
-		if len(rep.Stops) == 0 || slices.ContainsFunc(rep.Stops, func(s Stop) bool {
-			return s.Task == l.Task && s.Exit == "failure" && s.Step <= l.LastStep
-		}) {
-			return &rep.Loops[i]
+	var later *Loop
+	for i := range rep.Loops {
+		l := &rep.Loops[i]
+		if len(rep.Stops) == 0 {
+			return l
+		}
+		if s := rep.Stops[0]; s.Task == l.Task && s.Exit == "failure" && s.Step <= l.LastStep {
+			if l.FirstStep <= s.Step {
+				return l
+			}
+			later = cmp.Or(later, l)
 		}
 	}
-	return nil
+	return later
 }
 
 // reason picks what best explains the verdict: the loop at the stop, else the

@@ -101,7 +101,9 @@ func TestLedger(t *testing.T) {
 		want  string // of the last call: effect, differs, created, added, removed, lower bound
 	}{
 		{"an edit", []*Call{replace("a", "x\ny", "x\nz\nw")}, "0 true false 2 1 false"},
-		{"its reverse, with other context and another spelling", []*Call{replace("a", "n = 1", "n = 2"), replace("/app/a", "n = 2", "n = 1")}, "2 false false 0 0 false"},
+		{"its reverse, with other context and another spelling", []*Call{replace("a", "n = 1", "n = 2"), replace("/app/a", "m\nn = 2\no", "m\nn = 1\no")}, "2 false false 0 0 false"},
+		{"the opposite change in another place", []*Call{replace("a", "x = true", "x = false"), replace("a", "y = false", "y = true")}, "0 true false 2 2 false"},
+		{"an indent", []*Call{replace("a", "x", "  x")}, "0 true false 1 1 false"},
 		{"a line that is moved", []*Call{replace("a", "p\nx\n", "p\n"), replace("a", "q\n", "q\nx\n")}, "0 true false 0 0 false"},
 		{"a new file", []*Call{write("one\ntwo\n")}, "0 true true 2 0 false"},
 		{"the same content again", []*Call{write("one\n"), write("one\n")}, "1 true true 1 0 false"},

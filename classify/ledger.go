@@ -250,9 +250,10 @@ func (f *file) become(v version, undone bool) {
 
 func (l *ledger) wasShown(line string) bool { return l.shown.has(l.masker.lineKey(line)) }
 
-// trimContext drops the unchanged text around a replacement, so that an edit and
-// its reverse cancel whatever context each quotes. A pure insertion or removal
-// keeps one neighbouring line, so that moving a line is not taken for a revert.
+// trimContext drops the unchanged lines around a replacement, so that an edit and
+// its reverse cancel however many they quote. The changed lines stay whole, or
+// the same change in two places would look like one. Where lines are only added
+// or removed, the line above stays, so that a move is not taken for a revert.
 func trimContext(old, replacement string) (removed, added string) {
 	shorter := min(len(old), len(replacement))
 	start, end := 0, 0
@@ -263,7 +264,13 @@ func trimContext(old, replacement string) (removed, added string) {
 		end++
 	}
 	if start+end == shorter && start > 0 {
-		start = strings.LastIndexByte(old[:start-1], '\n') + 1
+		start--
 	}
-	return old[start : len(old)-end], replacement[start : len(replacement)-end]
+	start = strings.LastIndexByte(old[:start], '\n') + 1
+	_, below, _ := strings.Cut(old[len(old)-end:], "\n")
+	trim := func(text string) string { return strings.TrimSpace(text[start : len(text)-len(below)]) }
+	if removed, added = trim(old), trim(replacement); removed == added {
+		return old, replacement // only the spacing changed
+	}
+	return removed, added
 }

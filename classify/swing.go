@@ -1,5 +1,7 @@
 package classify
 
+import "slices"
+
 // swing follows a file that keeps going back to states that it has had.
 func (t *tracker) swing(v visit) int {
 	v.progress = false // the check that follows a revert may print something new
@@ -22,7 +24,8 @@ func (t *tracker) turn(v visit) int {
 		return 0
 	}
 	here := int32(len(t.history) - 1)
-	returned := v.result == s.beforeLast && t.epoch != s.epoch && here-s.lastVisit[0] <= maxGap
+	returned := v.result == s.beforeLast && here-s.lastVisit[0] <= maxGap &&
+		(t.epoch != s.epoch || v.kind == Test && slices.ContainsFunc(t.history[s.lastVisit[1]:], mayHaveFixed))
 	laps := 0
 	if !returned {
 		s.track = nil
@@ -37,4 +40,9 @@ func (t *tracker) turn(v visit) int {
 	s.last, s.beforeLast, s.epoch = v.result, s.last, t.epoch
 	s.lastVisit = [2]int32{s.lastVisit[1], here}
 	return laps
+}
+
+// mayHaveFixed reports whether a call may have rewritten files without saying which, as formatters do.
+func mayHaveFixed(v visit) bool {
+	return v.kind == Setup && v.outcome != Failed || v.kind == Test && v.outcome == Silent
 }

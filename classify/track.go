@@ -17,6 +17,8 @@ const (
 	patientRetries = 8
 	// patientRequests is the same for model requests, which harnesses retry up to ten times.
 	patientRequests = 11
+	// maxRemedies is how many cures can be tried on one error before that is a loop too.
+	maxRemedies = 8
 	// newViewExcuse makes a closer look at known lines half a lap.
 	newViewExcuse = 0.5
 	// garbledExcuse makes four unusable responses one lap: models nearly always recover from them.
@@ -189,7 +191,7 @@ func (t *tracker) lap(key trackKey, v visit) *track {
 		if t.waits > tr.at.waits {
 			tr.waits++
 		}
-		if t.remedies > tr.at.remedies {
+		if t.remedies > tr.at.remedies && tr.excused < maxRemedies {
 			tr.excused++ // trying again after a cure is how to find out whether it worked
 		}
 	}

@@ -15,7 +15,7 @@ func demoCommand() command {
 	return command{
 		name: "demo", summary: "explain a built-in $47 incident",
 		about: `Explain a constructed log of an agent that spent $47 and 47 minutes guessing at
-a search tool. It is analysed like any other log, and takes the flags of explain.`,
+a search tool. It is analysed like any other log, with the flags of explain.`,
 		examples: []string{
 			"hindstop demo",
 			"hindstop demo --policy strict",
@@ -27,6 +27,9 @@ a search tool. It is analysed like any other log, and takes the flags of explain
 			return func(c console, operands []string) error {
 				if len(operands) > 0 {
 					return errors.New("demo takes no log; 'hindstop explain' does")
+				}
+				if *raw {
+					f.output.formats = []string{"jsonl", "json", "text"}
 				}
 				if err := f.output.check(f.read.inputs(f.outcomes.files)); err != nil {
 					return err

@@ -114,6 +114,9 @@ func dispatch(c console, args []string) error {
 	case err != nil:
 		return fmt.Errorf("%w; see 'hindstop %s --help'", err, cmd.name)
 	}
+	if _, misplaced := commandNamed(flags.Arg(0)); misplaced && !named {
+		return fmt.Errorf("put the command first: hindstop %s [flags]", flags.Arg(0))
+	}
 	return act(c, flags.Args())
 }
 

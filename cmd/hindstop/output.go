@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/hindstop/hindstop/analyze"
 	"github.com/hindstop/hindstop/cmd/hindstop/internal/batch"
 	"github.com/hindstop/hindstop/cmd/hindstop/internal/render"
 )
@@ -45,6 +46,8 @@ func (f *outputFlags) check(inputs []string) error {
 	if implied := formatOfExtension[strings.ToLower(filepath.Ext(f.file))]; f.format == "" {
 		if f.format = f.formats[0]; slices.Contains(f.formats, implied) {
 			f.format = implied
+		} else if implied != "" {
+			return fmt.Errorf("%s asks for %s, which this command cannot write; choose --format from %s", f.file, implied, strings.Join(f.formats, ", "))
 		}
 	}
 	if f.format = strings.ToLower(f.format); !slices.Contains(f.formats, f.format) {
@@ -67,7 +70,21 @@ func checkNotAnInput(output string, inputs []string) error {
 			return fmt.Errorf("%s is being read; write the result to another file", output)
 		}
 	}
+	if holdsLog(output) {
+		return fmt.Errorf("%s is an agent's log, and hindstop never changes one; write the result to another file", output)
+	}
 	return nil
+}
+
+func holdsLog(path string) bool {
+	const enoughToTell = 4 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // only read
+	_, saved, err := analyze.ReadBatch(io.LimitReader(file, enoughToTell), analyze.ReadOptions{})
+	return err == nil && !saved
 }
 
 // A drawing writes a result. The theme is for text.

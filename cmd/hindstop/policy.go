@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -44,7 +45,7 @@ func definePolicy(flags *pflag.FlagSet) action {
 		var text bytes.Buffer
 		var notes []string
 		if *target == "" {
-			err = policy.WriteTOML(&text)
+			err = cmp.Or(checkNotAnInput(output.file, nil), policy.WriteTOML(&text))
 		} else if err = checkNotAnInput(output.file, []string{chosen.file()}); err == nil {
 			notes, err = policy.Export(&text, *target)
 		}

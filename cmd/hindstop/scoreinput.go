@@ -34,19 +34,11 @@ func (f *scoreFlags) findInputs(c console, operands []string, outputs []outputFl
 	for _, file := range batch.Find(operands) {
 		info, _ := os.Stat(file.Path) // likewise
 		isWritten := slices.ContainsFunc(written, func(output os.FileInfo) bool { return os.SameFile(info, output) })
-		switch {
-		case file.Named || !isWritten && !os.SameFile(info, baseline):
+		if file.Named || !isWritten && !os.SameFile(info, baseline) {
 			files = append(files, file)
-		case isWritten && holdsLog(file.Path):
-			return nil, fmt.Errorf("%s is a log; write the result to another file", file.Path)
 		}
 	}
 	return files, nil
-}
-
-func holdsLog(path string) bool {
-	_, saved, err := openBatch(path)
-	return err == nil && !saved
 }
 
 func openBatch(path string) (b *analyze.Batch, saved bool, err error) {

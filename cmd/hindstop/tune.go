@@ -139,6 +139,8 @@ func (f *tuneFlags) checkOutputs(files []batch.File) error {
 	switch {
 	case f.write == standardOutput:
 		return errors.New("--write takes a file; the report goes to standard output")
+	case strings.Contains(filepath.Base(f.write), "="):
+		return fmt.Errorf("--write takes the policy's file, not %q; -o FILE saves the report", f.write)
 	case f.write != "" && filepath.Clean(f.write) == filepath.Clean(f.output.file):
 		return fmt.Errorf("%s cannot hold both the policy and the report; name two files", f.write)
 	}

@@ -4,11 +4,19 @@ import "github.com/hindstop/hindstop/classify"
 
 func loopLaps(*Config) Meter {
 	return func(s *Step, r *Recorder) {
-		r.Set(float64(s.Laps))
+		r.Set(repeated(s.Laps))
 		for i := range s.Calls {
-			r.SetAt(s.Calls[i].Call, float64(s.Calls[i].Laps), nil)
+			r.SetAt(s.Calls[i].Call, repeated(s.Calls[i].Laps), nil)
 		}
 	}
+}
+
+// repeated counts no lap until there is a second, since any call may be a first.
+func repeated(laps int) float64 {
+	if laps < 2 {
+		return 0
+	}
+	return float64(laps)
 }
 
 func noProgress(*Config) Meter {

@@ -53,16 +53,16 @@ var secretShapes = []secretShape{
 		pattern: regexp.MustCompile(`hooks\.slack\.com/services/([\w/]+)`)},
 	{hints: []string{"bearer ", "authorization"}, confirm: isCredential,
 		pattern: regexp.MustCompile(`(?i)(?:authorization\\?["']?\]? *[:=] *\\?["']?(?:(?:bearer|basic|token|bot|apikey) +)?|\bbearer +)([\w.~+/=-]+)`)},
-	{hints: []string{"://"}, confirm: isURLPassword,
-		pattern: regexp.MustCompile(`://[^\s:/@"']*:(?:([^\s/"']+)@|([^\s/@"']+)…)`)},
+	{hints: []string{":/"}, confirm: isURLPassword,
+		pattern: regexp.MustCompile(`://?[^\s:/@"']*:(?:([^\s/"']+)@|([^\s/@"']+)…)`)},
 	{hints: []string{"curl "}, confirm: isLiteral,
 		pattern: regexp.MustCompile(`\bcurl (?:[^\n|;&]* )?(?:-u|--user)[ =]*["']?[^\s:"']*:([^\s"']+)`)},
-	{hints: []string{"mysql", "sshpass"}, confirm: isLiteral,
-		pattern: regexp.MustCompile(`\b(?:mysql\w* (?:[^\n|;&]* )?-p|sshpass -p *)` + secretValue)},
+	{hints: []string{"mysql", "sshpass", " login "}, confirm: isLiteral,
+		pattern: regexp.MustCompile(`\b(?:mysql\w* (?:[^\n|;&]* )?-p|sshpass -p *|login (?:[^\n|;&]* )?-p +)` + secretValue)},
 	{hints: append(keyNames(" "), "password ", "passwd ", "passphrase ", "secret ", "token "), confirm: isFlagValue,
 		pattern: regexp.MustCompile(`(?i)--[\w-]*` + secretName + ` +` + secretValue)},
 	{hints: append(keyNames(""), "passw", "passphrase", "_pass", "_pwd", "secret", "token"), confirm: isAssignedSecret,
-		pattern: regexp.MustCompile(`(?i)` + secretName + `(?:\\?["']\]?)? *(?::=|=>|[:=]) *` + secretValue)},
+		pattern: regexp.MustCompile(`(?i)` + secretName + `(?:\\?["']\]?)? *(?::=|=>|[:=]) *(?:\\x1b\[[\d;]*m)?` + secretValue)},
 }
 
 // keyNames spells out the keys of secretName: "key" alone would be a hint in much ordinary text.
@@ -172,16 +172,17 @@ func isAssignedSecret(m match) bool {
 	case quoted(m):
 		return namesPassword(m) || len(m.value) > 3
 	}
+	setting := strings.HasSuffix(m.lead, "=") && !strings.Contains(m.lead, " ")
 	value := strings.ToLower(strings.TrimRight(m.value, ")]}:."))
 	switch {
 	case value == "" || strings.ContainsAny(value[:1], "=:>[(") || slices.Contains(notSecrets, value):
 		return false
 	case expression.MatchString(m.value):
-		return false
+		start, _, dotted := strings.Cut(m.value, ".")
+		return setting && dotted && looksRandom(start)
 	case looksRandom(m.value):
 		return true
 	}
-	setting := strings.HasSuffix(m.lead, "=") && !strings.Contains(m.lead, " ")
 	argument := strings.HasSuffix(m.value, ")") || strings.HasPrefix(m.rest, ",")
 	if setting && !argument {
 		return true

@@ -141,6 +141,9 @@ func (k *clerk) answer(number int, result classify.Result) bool {
 	return true
 }
 
+// plainArguments need no name beside them. Any other name stays, because it may be what marks a secret.
+var plainArguments = []string{"input", "query", "q", "pattern", "path", "file_path", "filePath", "url", "name", "command", "code", "todos"}
+
 // arguments shows what a call asked, the telling part first.
 func (k *clerk) arguments(c *classify.Call) string {
 	switch {
@@ -148,7 +151,9 @@ func (k *clerk) arguments(c *classify.Call) string {
 		return k.excerpt(strings.TrimSpace(c.Command))
 	case len(c.Edits) > 0:
 		return k.edit(c.Edits[0])
-	case len(c.Args) == 1:
+	case len(c.Args) == 0:
+		return "(no arguments)"
+	case len(c.Args) == 1 && slices.Contains(plainArguments, c.Args[0].Name):
 		return k.excerpt(c.Args[0].Value)
 	}
 	var text strings.Builder

@@ -97,6 +97,9 @@ func (p *pass) Notice(n eventlog.Notice) {
 			p.findings.Compact()
 		}
 	case eventlog.Interrupt, eventlog.Finished, eventlog.Capped, eventlog.Crashed:
+		if n.Kind == eventlog.Crashed && len(p.run.Steps) == 0 {
+			p.run.EarlyFault = safe.Cut(n.Text, p.clerk.size)
+		}
 		if p.task != nil {
 			p.task.End = &eventlog.Notice{Kind: n.Kind, Line: n.Line, Text: safe.Cut(n.Text, p.clerk.size)}
 		}

@@ -19,6 +19,8 @@ type Run struct {
 	Spend Spend
 	Timed bool
 
+	EarlyFault string // the error that ended the run before its first step
+
 	UniqueIDs bool // its responses have ids so long that no other run has them by chance
 }
 

@@ -22,7 +22,9 @@ func ExplainText(w io.Writer, r *analyze.Report, theme Theme, all bool) error {
 		p.wrapped("", p.healthyGates())
 		return p.writeTo(w)
 	}
-	p.answer()
+	if p.answer(); r.Totals.Steps == 0 {
+		return p.writeTo(w)
+	}
 	p.ending()
 	if len(r.Loops)+len(r.Stops) > 0 {
 		p.strip(r)

@@ -37,7 +37,11 @@ func (s *Score) headline() string {
 		if spend.Avoidable == 0 {
 			continue
 		}
-		text += ": " + avoidable(spend) + " was avoidable"
+		share := avoidable(spend)
+		if sum.LostWork > 0 {
+			share = "up to " + strings.TrimPrefix(share, "about ")
+		}
+		text += ": " + share + " was avoidable"
 		if len(sum.Spend) > 1 {
 			text += ", counting only the " + plural(spend.Runs, "run") + " " + measuredBy(spend.Unit)
 		}
