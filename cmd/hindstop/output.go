@@ -43,6 +43,9 @@ func defineOutputFlags(flags *pflag.FlagSet, formats ...string) *outputFlags {
 
 // check settles the format, and refuses to write over one of the files that are read.
 func (f *outputFlags) check(inputs []string) error {
+	if err := checkNotAnInput(f.file, inputs); err != nil {
+		return err
+	}
 	if implied := formatOfExtension[strings.ToLower(filepath.Ext(f.file))]; f.format == "" {
 		if f.format = f.formats[0]; slices.Contains(f.formats, implied) {
 			f.format = implied
@@ -53,7 +56,7 @@ func (f *outputFlags) check(inputs []string) error {
 	if f.format = strings.ToLower(f.format); !slices.Contains(f.formats, f.format) {
 		return fmt.Errorf("unknown format %q; choose from %s", f.format, strings.Join(f.formats, ", "))
 	}
-	return checkNotAnInput(f.file, inputs)
+	return nil
 }
 
 func checkNotAnInput(output string, inputs []string) error {
