@@ -11,9 +11,9 @@ const (
 	// leastGarbage spares a small heap the many collections that reading a long log would cause.
 	leastGarbage = 16 << 20
 	// roomyHeap is the size up to which the heap may double between collections, as it does by default.
-	roomyHeap = 68 << 20
+	roomyHeap = 64 << 20
 	// leastGrowth, in percent, keeps a heap that must be larger from being collected without pause.
-	leastGrowth = 25
+	leastGrowth = 20
 	// runtimeFloor is the heap that the runtime allows at 100 percent, however little is live.
 	runtimeFloor = 4 << 20
 )

@@ -156,8 +156,8 @@ func before(s, separator string) string {
 }
 
 func afterLast(s, separator string) string {
-	if i := strings.LastIndex(s, separator); i >= 0 {
-		return s[i+len(separator):]
+	if strings.Contains(s, separator) { // far faster than a backward search that finds nothing
+		return s[strings.LastIndex(s, separator)+len(separator):]
 	}
 	return s
 }
