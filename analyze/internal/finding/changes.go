@@ -26,7 +26,6 @@ const (
 // A drift follows the existing code that a task changes, and what may have led it there.
 type drift struct {
 	*work
-	leads []byte // the latest search hits and errors
 	files []changedFile
 }
 

@@ -15,9 +15,12 @@ type Watch struct {
 	watchers []watcher // indexed like All
 }
 
-// NewWatch returns a watch that has seen no step.
-func NewWatch(task *gate.Task, config *gate.Config) *Watch {
+// NewWatch returns a watch that has seen no step. It takes over the buffers of ended, which may be nil.
+func NewWatch(task *gate.Task, config *gate.Config, ended *Watch) *Watch {
 	w := &Watch{work: work{task: task, config: config}, watchers: make([]watcher, len(All))}
+	if ended != nil {
+		w.work.leads, w.work.words.text = ended.work.leads[:0], ended.work.words.text[:0]
+	}
 	for i := range All {
 		w.watchers[i] = All[i].watch(&w.work)
 	}

@@ -26,6 +26,7 @@ type work struct {
 	tried     bool                // some change to code was followed by a run
 	todos     []classify.Todo
 	todosAt   Place
+	leads     []byte // the latest search hits and errors
 
 	last    lastStep
 	pending []sighting // the unanswered calls of the latest step

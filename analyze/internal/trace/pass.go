@@ -137,7 +137,7 @@ func (p *pass) startTask(first *classify.Step) {
 	}
 	p.run.Tasks = append(p.run.Tasks, p.task)
 	p.judge.StartTask(p.prompt)
-	p.findings = finding.NewWatch(&p.task.Task, &p.policy.Config)
+	p.findings = finding.NewWatch(&p.task.Task, &p.policy.Config, p.findings)
 }
 
 func (p *pass) endTask(endsLog bool) {
