@@ -108,6 +108,10 @@ func TestCostComesFromTheBestSource(t *testing.T) {
 	}
 	entry := `{"action":"ls","observation":"a"}`
 	runTotal := `{"environment":"x","trajectory":[` + strings.Repeat(entry+",", 9) + entry + `],"info":{"model_stats":{"instance_cost":2,"tokens_sent":5000}}}`
+	// One paid response, then 25 whose usage the harness dropped.
+	dropped := `{"trajectory_format":"mini-swe-agent-1.1","info":{"model_stats":{"instance_cost":0.5}},"messages":[` +
+		`{"role":"assistant","content":"","extra":{"cost":0.5,"actions":[],"response":{"usage":{"prompt_tokens":900}}}}` +
+		strings.Repeat(`,{"role":"user","content":"Call a tool.","extra":{"interrupt_type":"FormatError"}}`, 25) + `]}`
 	tests := []struct {
 		log, source string
 		cost, saved float64
@@ -117,6 +121,7 @@ func TestCostComesFromTheBestSource(t *testing.T) {
 		{response("claude-haiku-4-5", 0), "estimated", 0.1, 0, false},
 		{response("home-made", 0), "unknown", 0, 0, false},
 		{runTotal, "logged", 2, 0.8, true},
+		{dropped, "logged", 0.5, 0, false},
 	}
 	for _, tt := range tests {
 		report := explain(t, []byte(tt.log))

@@ -13,7 +13,7 @@ var All = []Gate{
 		Unit: Count, Exit: Failure, Handbook: 5, Default: Rule{Stop, 8}, Lifetime: PerAgent, New: noProgress},
 	{Name: "no-write", Doc: "steps in a row without a write",
 		Fix:  "If the task needs a change, name the files in the prompt and ask for a first small edit.",
-		Unit: Count, Exit: Failure, Handbook: 10, Default: Rule{Warn, 50}, Lifetime: PerAgent, New: noWrite},
+		Unit: Count, Exit: Failure, Handbook: 10, Default: Rule{Stop, 100}, Lifetime: PerAgent, New: noWrite},
 	{Name: "tool-failures", Doc: "failures or empty answers of one tool in a row",
 		Fix:  "Run that tool's first failing call yourself, and fix the tool or how it is described to the model.",
 		Unit: Count, Exit: Failure, Handbook: 3, Default: Rule{Warn, 8}, Lifetime: PerAgent, New: toolFailures},

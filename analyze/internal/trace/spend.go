@@ -140,7 +140,8 @@ func (t *till) reconcile(r *Run) {
 		t.Usage = stated
 	}
 
-	tokens, perStep := float64(t.Tokens()), 2*t.metered >= len(r.Steps) && t.metered > 0
+	tokens := float64(t.Tokens())
+	perStep := t.metered > 0 && (2*t.metered >= len(r.Steps) || 2*float64(summed.Tokens()) >= tokens)
 	covered := min(1, float64(summed.Tokens())/max(tokens, 1))
 	share := func(spent *Amount) {
 		weight := float64(spent.Steps) / float64(max(len(r.Steps), 1))

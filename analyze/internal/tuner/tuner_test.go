@@ -174,7 +174,7 @@ func TestWhatBecomesOfTheStartingRules(t *testing.T) {
 			runs := runsOf(true, c.successes, usual)
 			copy(runs, runsOf(true, c.odd, odd(c.gate)))
 			runs = append(runs, runsOf(false, 10, func() *Sample { return sampleOf(20, map[string]int{"no-write": 20, "loop": 20}) })...)
-			set := NewSet(runs, rulesOf(t, c.setting))
+			set := NewSet(runs, rulesOf(t, c.setting, "no-write=warn"))
 			rules := set.Rules(set.Calibrate([]float64{0.05})[0].Tuned.Limits)
 			if got := rules[gate.Index(c.gate)]; got != c.want {
 				t.Errorf("%s is %v, want %v", c.gate, got, c.want)
