@@ -1,0 +1,234 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+	"github.com/tidwall/gjson"
+
+	"github.com/hindstop/hindstop/analyze"
+	"github.com/hindstop/hindstop/fixtures"
+)
+
+// The files in testdata/frozen are what releases have promised. They are only ever added to.
+
+func readFrozen(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", "frozen", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func checkKept(t *testing.T, promised, current []string) {
+	t.Helper()
+	for _, item := range promised {
+		if !slices.Contains(current, item) {
+			t.Errorf("promised, but gone: %s", item)
+		}
+	}
+}
+
+// checkListed also asks for what is new to be promised, so that nothing is exported by accident.
+func checkListed(t *testing.T, name string, current []string) {
+	t.Helper()
+	promised := strings.FieldsFunc(readFrozen(t, name), func(r rune) bool { return r == '\n' })
+	checkKept(t, promised, current)
+	for _, item := range current {
+		if !slices.Contains(promised, item) {
+			t.Errorf("if it is meant to stay, add to %s: %s", name, item)
+		}
+	}
+}
+
+func TestFlagsAndNamesAreKept(t *testing.T) {
+	var current []string
+	for _, cmd := range commands() {
+		flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
+		cmd.define(flags)
+		flags.VisitAll(func(f *pflag.Flag) {
+			current = append(current, strings.TrimSpace(fmt.Sprintf("%s --%s %s %s", cmd.name, f.Name, f.Value.Type(), f.Shorthand)))
+		})
+	}
+	for _, name := range analyze.GateNames() {
+		current = append(current, "gate "+name)
+	}
+	for _, name := range analyze.Formats() {
+		current = append(current, "input-format "+name)
+	}
+	checkListed(t, "flags.txt", current)
+}
+
+func TestGoAPIIsKept(t *testing.T) {
+	var current []string
+	for _, pkg := range []string{"analyze", "classify", "fixtures"} {
+		files, _ := filepath.Glob(filepath.Join("..", "..", pkg, "*.go"))
+		for _, name := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			ast.FileExports(file)
+			for _, item := range exported(file) {
+				current = append(current, pkg+"."+item)
+			}
+		}
+	}
+	checkListed(t, "api.txt", current)
+}
+
+func exported(file *ast.File) (items []string) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			name := node.Name.Name
+			if node.Recv != nil {
+				name = strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*") + "." + name
+			}
+			if ast.IsExported(name) {
+				items = append(items, fmt.Sprint(name, " func", typesOf(node.Type.Params), typesOf(node.Type.Results)))
+			}
+		case *ast.ValueSpec:
+			for _, name := range node.Names {
+				items = append(items, name.Name)
+			}
+		case *ast.TypeSpec:
+			items = append(items, node.Name.Name)
+			if structure, ok := node.Type.(*ast.StructType); ok {
+				for _, field := range structure.Fields.List {
+					for _, name := range field.Names {
+						items = append(items, node.Name.Name+"."+name.Name+" "+types.ExprString(field.Type))
+					}
+				}
+			}
+		default:
+			return true
+		}
+		return false
+	})
+	return items
+}
+
+func typesOf(fields *ast.FieldList) (names []string) {
+	if fields != nil {
+		for _, field := range fields.List {
+			names = append(names, slices.Repeat([]string{types.ExprString(field.Type)}, max(len(field.Names), 1))...)
+		}
+	}
+	return names
+}
+
+// shape lists the path and type of every value, once.
+func shape(path string, value gjson.Result, into *[]string) {
+	for key, member := range value.All() {
+		inner := path + "." + key.Str
+		kind := strings.Replace(member.Type.String(), "False", "True", 1)
+		if !slices.Contains(*into, inner+" "+kind) && member.Type != gjson.Null {
+			*into = append(*into, inner+" "+kind)
+		}
+		if member.Type == gjson.JSON {
+			shape(inner, member, into)
+		}
+	}
+}
+
+// nightOfLogs writes enough graded runs to tune on, in the current folder.
+func nightOfLogs(t *testing.T) {
+	files := map[string][]byte{"run.jsonl": append(fixtures.Log("demo"), "stray text\n"...)}
+	outcomes := "run,outcome\nrun.jsonl,failure\n"
+	for i := range 24 {
+		b := fixtures.NewBuilder(fmt.Sprintf("Fix bug %d.", i))
+		for n := range 2 + i%3 + i/20*20 {
+			b.Each(fixtures.Read(fmt.Sprint("part", n), fmt.Sprint("text ", n)))
+		}
+		name := fmt.Sprintf("task%02d.jsonl", i)
+		files[name] = b.Each(fixtures.Edit("a.py", "x", "y")).Step("The bug is fixed and all tests pass.").Bytes()
+		outcomes += name + []string{",success\n", ",failure\n"}[i/20]
+	}
+	files["outcomes.csv"] = []byte(outcomes)
+	for name, content := range files {
+		if err := os.WriteFile(name, content, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func output(args ...string) string {
+	var out, notes bytes.Buffer
+	run(args, nil, &out, &notes)
+	return out.String()
+}
+
+var frozenResults = map[string]struct {
+	command string
+	page    string // that documents its fields
+}{
+	"explain": {"explain run.jsonl --outcomes outcomes.csv", "json.md"},
+	"calls":   {"calls run.jsonl --to 5", "json.md"},
+	"handoff": {"handoff run.jsonl", "handoff.md"},
+	"score":   {"score run.jsonl task00.jsonl --outcomes outcomes.csv", "ci.md"},
+	"tune":    {"tune . --outcomes outcomes.csv --sweep steps", "tune.md"},
+}
+
+func TestJSONFieldsAreKeptAndDocumented(t *testing.T) {
+	for name, result := range frozenResults {
+		t.Run(name, func(t *testing.T) {
+			var promised, current []string
+			shape("", gjson.Parse(readFrozen(t, name+"-1.json")), &promised)
+			docs := ""
+			for _, page := range []string{"json.md", result.page} {
+				text, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
+				if err != nil {
+					t.Fatal(err)
+				}
+				docs += string(text)
+			}
+			t.Chdir(t.TempDir())
+			nightOfLogs(t)
+			today := output(append(strings.Fields(result.command), "--format", "json")...)
+			shape("", gjson.Parse(today), &current)
+			checkKept(t, promised, current)
+			for _, field := range regexp.MustCompile(`(?m)^ *"(\w+)":`).FindAllStringSubmatch(today, -1) {
+				if quoted := "`" + field[1] + "`"; !strings.Contains(docs, quoted) && field[1] != "schema" {
+					t.Errorf("%s is not in %s", quoted, result.page)
+					docs += quoted
+				}
+			}
+		})
+	}
+}
+
+func TestSavedResultsOpenWhole(t *testing.T) {
+	for name, runs := range map[string]string{"explain-1.json": "[@this]", "score-1.json": "runs"} {
+		saved := gjson.Get(readFrozen(t, name), runs)
+		reopened := gjson.Get(output("score", filepath.Join("testdata", "frozen", name), "--format", "json"), "runs")
+		if !saved.Get("0.verdict").Exists() {
+			t.Fatalf("%s holds no run", name)
+		}
+		checkSameValues(t, name, saved, reopened)
+	}
+}
+
+func checkSameValues(t *testing.T, path string, saved, reopened gjson.Result) {
+	if saved.Type != gjson.JSON {
+		if saved.String() != reopened.String() {
+			t.Errorf("%s was %s, and opens as %s", path, saved.Raw, reopened.Raw)
+		}
+		return
+	}
+	for key, member := range saved.All() {
+		checkSameValues(t, path+"."+key.String(), member, reopened.Get(key.String()))
+	}
+}
