@@ -29,10 +29,8 @@ func (s *scene) questions(h *Handoff) []Question {
 }
 
 func (s *scene) askAboutGate(f trace.Firing) []Question {
-	g, where := gate.All[f.Gate], fmt.Sprintf("step %d", f.Step)
-	if call, _ := s.place(f.Point); call != nil {
-		where = fmt.Sprintf("call %d", *call)
-	}
+	call, _ := s.place(f.Point)
+	g, where := gate.All[f.Gate], moment(call, int(f.Step))
 	detail := excerpt(f.Detail, briefQuote)
 	var q Question
 	switch {

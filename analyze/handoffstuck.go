@@ -29,7 +29,7 @@ func (o obstacle) last() *trace.Call {
 func (s *scene) findObstacle() obstacle {
 	for _, found := range slices.Backward(s.task.Loops) {
 		if found, ok := s.soFar(found); ok && found.LastStep >= s.step-recentSteps {
-			o := obstacle{loop: new(s.loop(s.task, found)), setbacks: s.setbacksOf(found)}
+			o := obstacle{loop: new(s.loop(s.task, found, s.loopCost(found))), setbacks: s.setbacksOf(found)}
 			for _, i := range found.Calls {
 				if found.Cause == classify.MissingExit {
 					o.round = append(o.round, s.trace.Calls[i])

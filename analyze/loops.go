@@ -21,7 +21,8 @@ func (r *Run) loops() []Loop {
 	var all []priced
 	for _, task := range r.trace.Tasks {
 		for _, found := range task.Loops {
-			all = append(all, priced{r.loop(task, found), r.loopCost(found)})
+			cost := r.loopCost(found)
+			all = append(all, priced{r.loop(task, found, cost), cost})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b priced) int {
@@ -35,8 +36,7 @@ func (r *Run) loops() []Loop {
 	return loops
 }
 
-func (r *Run) loop(task *trace.Task, found classify.Loop) Loop {
-	cost := r.loopCost(found)
+func (r *Run) loop(task *trace.Task, found classify.Loop, cost trace.Amount) Loop {
 	first, last := r.trace.Step(found.FirstStep), r.trace.Step(found.LastStep)
 	l := Loop{
 		Cause: found.Cause, Arguments: found.Arguments, Task: task.Number, Agent: optional(found.Agent),

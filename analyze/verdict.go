@@ -44,12 +44,11 @@ func (rep *Report) headline() string {
 
 func (rep *Report) stopHeadline() string {
 	stop := rep.Stops[0]
-	where := fmt.Sprintf("at step %d", stop.Step)
-	if stop.Call != nil {
-		where = fmt.Sprintf("at call %d", *stop.Call)
-	}
+	where := "at " + moment(stop.Call, stop.Step)
+	stopped := "this run " + where
 	if len(rep.Stops) > 1 {
 		where = fmt.Sprintf("%d of %d tasks, the first %s", len(rep.Stops), rep.Totals.Tasks, where)
+		stopped = where + ","
 	}
 	value, unit := rep.Saved.Best()
 	share := unit.Format(value) + " of " + rep.Totals.Amount().String()
@@ -62,23 +61,16 @@ func (rep *Report) stopHeadline() string {
 	case rep.Saved.Steps == 0 && rep.Saved.Seconds != nil && *rep.Saved.Seconds > 0:
 		return fmt.Sprintf("Should have stopped %s: %s of waiting was avoidable.", where, Seconds.Format(*rep.Saved.Seconds))
 	case rep.Saved.Steps == 0:
-		return fmt.Sprintf("The policy stops %s (%s), where the work ended anyway.", itOr(where), strings.Join(stop.Gates, ", "))
+		return fmt.Sprintf("The policy stops %s (%s), where the work ended anyway.", stopped, strings.Join(stop.Gates, ", "))
 	case slices.ContainsFunc(rep.Stops, func(s Stop) bool { return s.Lost.Success }):
-		return fmt.Sprintf("The policy stops %s and saves %s, but the run went on to succeed.", itOr(where), share)
+		return fmt.Sprintf("The policy stops %s and saves %s, but the run went on to succeed.", stopped, share)
 	case slices.ContainsFunc(rep.Stops, Stop.losesWork):
-		return fmt.Sprintf("The policy stops %s and saves %s, but loses later work.", itOr(where), share)
+		return fmt.Sprintf("The policy stops %s and saves %s, but loses later work.", stopped, share)
 	case unit == Dollars:
 		return fmt.Sprintf("Should have stopped %s: %s was avoidable.", where, share)
 	default:
 		return fmt.Sprintf("Should have stopped %s: %s were avoidable.", where, share)
 	}
-}
-
-func itOr(where string) string {
-	if strings.HasPrefix(where, "at ") {
-		return "this run " + where
-	}
-	return where + ","
 }
 
 func (rep *Report) concerns() []string {
@@ -147,13 +139,10 @@ func (g Gate) reason() string {
 	if g.State != Fired {
 		return fmt.Sprintf("%s. It reached %s, which is over 80%% of its limit of %s.", g.Name, g.Unit.Format(*g.Peak), g.Unit.Format(*g.Limit))
 	}
-	where, detail := fmt.Sprintf("step %d", *g.Step), ""
-	if g.Call != nil {
-		where = fmt.Sprintf("call %d", *g.Call)
-	}
+	detail := ""
 	if g.Detail != nil {
 		detail = ": " + strings.TrimSuffix(*g.Detail, ".")
 	}
 	return fmt.Sprintf("%s, at %s (line %d)%s. The run reached %s, against a limit of %s (%s).",
-		g.Name, where, *g.Line, detail, g.Unit.Format(*g.Peak), g.Unit.Format(*g.Limit), g.Counts)
+		g.Name, moment(g.Call, *g.Step), *g.Line, detail, g.Unit.Format(*g.Peak), g.Unit.Format(*g.Limit), g.Counts)
 }

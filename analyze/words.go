@@ -42,3 +42,11 @@ func quote(text string) string {
 	}
 	return `"` + text + `"`
 }
+
+// moment names a place in a run by its call, or by its step where it has no call.
+func moment(call *int, step int) string {
+	if call != nil {
+		return "call " + strconv.Itoa(*call)
+	}
+	return "step " + strconv.Itoa(step)
+}

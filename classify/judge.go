@@ -93,7 +93,8 @@ func (jd *Judge) Step(s *Step) *Assessment {
 		a.Progress = a.Progress || j.Progress
 		a.Waiting = a.Waiting || v.waited
 	}
-	if who.rested = (time.Time{}); ran && !s.Calls[0].Result.Time.IsZero() {
+	who.rested = time.Time{}
+	if ran && !s.Calls[0].Result.Time.IsZero() {
 		who.rested = s.End()
 	}
 	switch {

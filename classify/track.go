@@ -44,7 +44,6 @@ type visit struct {
 // A sameness is one of the ways in which laps can be alike.
 type sameness uint8
 
-// The kinds of sameness, in the order in which they best explain a loop.
 const (
 	sameSwing   sameness = iota // a file goes back and forth
 	sameSeesaw                  // two errors take turns, with an edit before each
@@ -116,7 +115,6 @@ func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 	if v.remedy {
 		t.remedies++
 	}
-	miss := v.kind == Search && v.outcome == Failed // looking in a place that is not there is one more guess
 	if v.reverted != 0 {
 		laps = t.swing(v)
 	}
@@ -128,7 +126,7 @@ func (t *tracker) visit(v visit, requested int) (laps int, excused bool) {
 			key.hash = 0 // an overloaded service fails in several ways
 		}
 		laps = max(laps, t.lap(key, v).count(), t.turn(v))
-		if miss {
+		if v.kind == Search { // looking in a place that is not there is one more guess
 			v.progress = false
 			laps = max(laps, t.barren(v))
 		}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -42,11 +41,18 @@ func definePolicy(flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
+		var kept []string
+		if *target != "" { // only a policy may replace the policy's file
+			kept = []string{chosen.file()}
+		}
+		if err := checkNotAnInput(output.file, kept); err != nil {
+			return err
+		}
 		var text bytes.Buffer
 		var notes []string
 		if *target == "" {
-			err = cmp.Or(checkNotAnInput(output.file, nil), policy.WriteTOML(&text))
-		} else if err = checkNotAnInput(output.file, []string{chosen.file()}); err == nil {
+			err = policy.WriteTOML(&text)
+		} else {
 			notes, err = policy.Export(&text, *target)
 		}
 		if err != nil {

@@ -101,7 +101,8 @@ func (p explainPage) loops() {
 	loops := p.report.Loops
 	for i, l := range loops[:p.shown(len(loops), shownLoops)] {
 		p.heading(fmt.Sprintf("Loop: %s, %s", l.Cause, loopPlace(l)))
-		if !strings.Contains(p.report.Why, l.Summary) {
+		toldAbove := strings.Contains(p.report.Why, l.Summary)
+		if !toldAbove {
 			p.wrapped(indent, l.Summary)
 		}
 		p.wrapped(indent, loopFacts(l))
@@ -118,7 +119,7 @@ func (p explainPage) loops() {
 			p.callRows(l.Samples, indent+indent, false)
 		}
 		p.wrapped(indent, strings.Join(l.RuledOut, " "))
-		if !strings.Contains(p.report.Why, l.Summary) {
+		if !toldAbove {
 			p.wrapped("  Fix: ", strings.Join(l.Fix, " "))
 		}
 	}
