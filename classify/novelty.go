@@ -114,7 +114,7 @@ func argsKey(c *Call) uint64 {
 }
 
 // besideThePoint starts the names of arguments that are no part of the question.
-var besideThePoint = []string{"timeout", "yield_time", "reason", "explanation", "request_id", "requestId", "nonce", "idempotency"}
+var besideThePoint = []string{"timeout", "reason", "explanation", "request_id", "requestId", "nonce", "idempotency"}
 
 // withoutRemarks drops the comment lines above a command, and the comment after a one-line command.
 func withoutRemarks(command string) string {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 func codexCountLine(total, last int) string {
@@ -83,4 +85,11 @@ prompt
 crashed "status 401"
 run t
 stated 100/9/200/0`)
+}
+
+func TestCodexPollsDoNotDifferByTheirWait(t *testing.T) {
+	item := gjson.Parse(`{"name":"write_stdin","call_id":"a","arguments":"{\"session_id\":7,\"yield_time_ms\":900}"}`)
+	if args := codexCall(membersOf(item), 1).Args; len(args) != 1 || args[0].Name != "session_id" {
+		t.Errorf("arguments %v", args)
+	}
 }

@@ -3,6 +3,7 @@ package eventlog
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,8 @@ func codexCall(item arguments, line int) *classify.Call {
 	tool := cmp.Or(item.get("name").Str, strings.TrimSuffix(item.get("type").Str, "_call"))
 	input := item.get("arguments", "input", "action")
 	c := newCall(line, tool, input, codexTools)
+	// How long to wait for output is no part of the question, and varies between polls.
+	c.Args = slices.DeleteFunc(c.Args, func(arg classify.Arg) bool { return arg.Name == "yield_time_ms" })
 	if tool == codexScriptTool && c.Command == input.Str {
 		readCodexScript(c, input.Str)
 	}
